@@ -1,0 +1,82 @@
+#include "protocol/files.h"
+
+#include <fcntl.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+std::optional<std::string> try_read_to_end(int fd) {
+  std::string contents;
+  std::array<char, 4096> buffer{};
+  for (;;) {
+    const ssize_t size = TEMP_FAILURE_RETRY(::read(fd, buffer.data(), buffer.size()));
+    if (size < 0) return std::nullopt;
+    if (size == 0) return contents;
+    contents.append(buffer.data(), static_cast<size_t>(size));
+  }
+}
+
+std::string find_installation_root() {
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const bool is_private_program = folder.native().ends_with("/lib/zygote");
+  return is_private_program ? folder.parent_path().parent_path() : folder.parent_path();
+}
+
+}  // namespace
+
+UniqueFd open_file(const std::string& path, int flags, mode_t mode) {
+  UniqueFd file(::open(path.c_str(), flags | O_CLOEXEC, mode));
+  if (!file) throw_errno(concat("cannot open ", path));
+  return file;
+}
+
+std::string read_file(const std::string& path) {
+  const UniqueFd file = open_file(path, O_RDONLY);
+  std::optional<std::string> contents = try_read_to_end(file.get());
+  if (!contents) throw_errno(concat("cannot read ", path));
+  return *std::move(contents);
+}
+
+std::string read_to_end(int fd) {
+  std::optional<std::string> contents = try_read_to_end(fd);
+  if (!contents) throw_errno("cannot read");
+  return *std::move(contents);
+}
+
+std::optional<std::string> try_read_file(const std::string& path) {
+  const UniqueFd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file ? try_read_to_end(file.get()) : std::nullopt;
+}
+
+void write_all(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = check(TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size())), "cannot write");
+    bytes.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
+void replace_file(const std::string& path, std::string_view contents, mode_t mode) {
+  const std::string draft = concat(path, ".", ::getpid(), ".new");
+  try {
+    write_all(open_file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode).get(), contents);
+    check(std::rename(draft.c_str(), path.c_str()), "cannot rename");
+  } catch (const SystemError& error) {
+    ::unlink(draft.c_str());
+    throw SystemError(concat("cannot write ", path), error.code());
+  }
+}
+
+std::string installed_file(std::string_view relative_path) {
+  static const std::string root = find_installation_root();
+  return concat(root, root.ends_with('/') ? "" : "/", relative_path);
+}
+
+}  // namespace zygote

@@ -1,0 +1,127 @@
+#pragma once
+
+// What clients and the daemon say to each other. docs/protocol.md gives the bytes.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "protocol/specialization.h"
+
+namespace zygote {
+
+inline constexpr int kProtocolVersion = 1;
+
+// How `target` names the program. The values are those of the JDK's sun.launcher.LauncherHelper.
+enum class LaunchMode { kClass = 1, kJar = 2, kModule = 3, kSource = 4 };
+
+// The part of a `java` command line that differs between the children of one template.
+struct Program {
+  LaunchMode mode = LaunchMode::kClass;
+  std::string target;
+  std::vector<std::string> arguments;
+  std::vector<std::string> class_path;  // searched after the daemon's own
+  std::vector<std::string> properties;  // NAME=VALUE, for names that the JDK does not read
+  // What a `java` launcher would show of itself. Each has a default that follows from the daemon's configuration.
+  std::optional<std::string> shown_class_path;
+  std::optional<std::vector<std::string>> shown_vm_options;
+  std::vector<std::string> shown_command_line;
+  bool operator==(const Program&) const = default;
+};
+
+// Starts an app. The frame carries one descriptor for each of `descriptors`, then the working directory if
+// `has_directory`, then the controlling terminal if `has_terminal`.
+struct SpawnRequest {
+  Program program;
+  std::vector<std::string> environment;  // NAME=VALUE
+  std::vector<int> descriptors;          // the numbers that they get in the app
+  bool has_directory = false;
+  bool has_terminal = false;
+  std::optional<uint32_t> umask;
+  std::vector<int> ignored_signals;
+  std::string nice_name;
+  bool detach = false;
+  std::optional<uint64_t> timeout_ms;
+  Specialization specialization;
+  bool operator==(const SpawnRequest&) const = default;
+};
+
+// Asks whether a spawn would be served at once. With `wait`, the answer comes once the template has booted or failed.
+struct ProbeRequest {
+  bool wait = false;
+};
+
+// Signals the app that this connection started, or with `group` its whole process group. It has no reply.
+struct SignalRequest {
+  int signal = 0;
+  bool group = false;
+};
+
+struct KillRequest {
+  int pid = 0;
+  int signal = 0;
+};
+
+struct StatusRequest {};
+struct PsRequest {};
+struct ReloadRequest {};
+struct StopRequest {};
+
+using Request = std::variant<SpawnRequest, ProbeRequest, SignalRequest, KillRequest, StatusRequest, PsRequest,
+                             ReloadRequest, StopRequest>;
+
+enum class ErrorCode { kBadRequest, kDenied, kLimit, kNotFound, kUnavailable, kSpawnFailed };
+
+struct ErrorReply {
+  ErrorCode code = ErrorCode::kBadRequest;
+  std::string message;
+};
+
+struct OkReply {};
+
+struct StartedReply {
+  int pid = 0;
+};
+
+// Exactly one of `status` and `signal` is set.
+struct ExitedReply {
+  std::optional<int> status;
+  std::optional<int> signal;
+};
+
+struct StatusReply {
+  int pid = 0;
+  std::string state;  // "booting", "ready" or "failed"
+  std::string last_error;
+  std::string java_home;
+  std::vector<std::string> class_path;
+  std::vector<std::string> vm_options;
+  int template_pid = 0;
+  uint64_t template_boots = 0;
+  uint64_t preloaded_classes = 0;
+  std::vector<int> spares;
+  uint64_t apps = 0;
+  uint64_t hits = 0;
+  uint64_t memory_kb = 0;  // proportional set size of the daemon, the template and the spares
+};
+
+struct AppInfo {
+  int pid = 0;
+  uint32_t uid = 0;
+  std::string name;
+  std::vector<std::string> command;
+  bool detached = false;
+  uint64_t uptime_ms = 0;
+  uint64_t private_kb = 0;
+  uint64_t shared_kb = 0;
+};
+
+struct PsReply {
+  std::vector<AppInfo> apps;
+};
+
+using Reply = std::variant<ErrorReply, OkReply, StartedReply, ExitedReply, StatusReply, PsReply>;
+
+}  // namespace zygote

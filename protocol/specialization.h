@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace zygote {
+
+struct ResourceLimit {
+  int resource = 0;  // RLIMIT_NOFILE and its kind
+  uint64_t soft = 0;
+  uint64_t hard = 0;  // UINT64_MAX is no limit
+  bool operator==(const ResourceLimit&) const = default;
+};
+
+// The identity and confinement that a caller asks for. Whatever is left unset is for the daemon's policy to choose.
+struct Specialization {
+  std::optional<uint32_t> uid;
+  std::optional<uint32_t> gid;
+  std::optional<std::vector<uint32_t>> groups;
+  std::optional<uint64_t> capabilities;  // bit N is capability N
+  std::optional<uint64_t> effective_capabilities;
+  std::optional<uint64_t> bounding_capabilities;
+  std::optional<uint64_t> ambient_capabilities;
+  bool no_new_privileges = false;
+  std::vector<ResourceLimit> limits;
+  std::optional<int> nice;
+  std::vector<uint32_t> cpus;
+  std::optional<int> oom_score_adjust;
+  std::string seccomp_profile;
+  bool new_mount_namespace = false;
+  bool new_network_namespace = false;
+  bool new_ipc_namespace = false;
+  std::optional<uint64_t> memory_bytes;  // this and the next two need a cgroup
+  std::optional<uint32_t> cpu_percent;
+  std::optional<uint32_t> max_tasks;
+  bool operator==(const Specialization&) const = default;
+};
+
+}  // namespace zygote

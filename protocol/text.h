@@ -1,0 +1,48 @@
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zygote {
+
+namespace detail {
+inline void append(std::string& text, std::string_view part) { text += part; }
+inline void append(std::string& text, char part) { text += part; }
+void append(std::string& text, std::integral auto part) { text += std::to_string(part); }
+}  // namespace detail
+
+// Joins strings, characters and integers. The clients link no formatting library, since they start on the hot path.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::string text;
+  (detail::append(text, parts), ...);
+  return text;
+}
+
+// Keeps empty fields: "a::b" has three, and "" has one.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
+
+// Escapes control characters, so that a user's text cannot forge a log line or drive a terminal.
+std::string printable(std::string_view text);
+
+// Empty unless all of the text is one number that fits.
+template <std::integral Integer>
+std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+  Integer value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+// The null-terminated array that execve() takes. It points into the strings.
+std::vector<char*> c_strings(std::span<const std::string> strings);
+
+}  // namespace zygote

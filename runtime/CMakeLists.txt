@@ -1,0 +1,6 @@
+add_subdirectory(process)
+add_subdirectory(launch)
+add_subdirectory(java)
+add_subdirectory(natives)
+add_subdirectory(fork)
+add_subdirectory(vm)
