@@ -5,3 +5,4 @@ add_library(zygote_protocol STATIC
 )
 target_include_directories(zygote_protocol PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(zygote_protocol PUBLIC cxx_std_20)
+add_subdirectory(client/properties)

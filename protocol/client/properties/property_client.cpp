@@ -1,0 +1,95 @@
+#include "protocol/client/properties/property_client.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <climits>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "protocol/unique_fd.h"
+
+namespace zygote {
+namespace {
+
+UniqueFd send_property_request(const std::string& path, std::string_view verb, const std::string& name,
+                               const std::string& value) {
+  const std::string request = property_wire::encode(std::array{std::string(verb), name, value});
+  if (request.size() > property_wire::kMaxRequestBytes) {
+    throw Error(concat("a property request is limited to ", property_wire::kMaxRequestBytes, " bytes"));
+  }
+  const std::string action = concat("cannot reach init at ", path);
+  sockaddr_un address{.sun_family = AF_UNIX};
+  if (path.size() >= sizeof address.sun_path) throw SystemError(action, ENAMETOOLONG);
+  std::ranges::copy(path, std::begin(address.sun_path));
+  UniqueFd socket(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), action));
+  check(TEMP_FAILURE_RETRY(::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address)), action);
+  // A request fits an empty socket buffer. EPIPE means that init has already answered, with a refusal.
+  if (TEMP_FAILURE_RETRY(::send(socket.get(), request.data(), request.size(), MSG_NOSIGNAL)) < 0 && errno != EPIPE) {
+    throw_errno(action);
+  }
+  return socket;
+}
+
+std::vector<std::string> receive_property_reply(const UniqueFd& socket) {
+  // A refusal that left the request unread ends in ECONNRESET instead of end-of-file.
+  std::string bytes;
+  std::array<char, 4096> buffer{};
+  for (ssize_t size = 0; (size = TEMP_FAILURE_RETRY(::read(socket.get(), buffer.data(), buffer.size()))) > 0;) {
+    bytes.append(buffer.data(), static_cast<size_t>(size));
+  }
+  std::vector<std::string> fields = property_wire::decode(bytes);
+  if (fields.size() == 2 && fields[0] == property_wire::kError) throw Error(fields[1]);
+  if (fields.empty() || fields[0] != property_wire::kOk) throw Error("init closed the connection without an answer");
+  fields.erase(fields.begin());
+  return fields;
+}
+
+bool readable_within(const UniqueFd& socket, std::chrono::milliseconds timeout) {
+  using std::chrono::milliseconds;
+  const auto start = std::chrono::steady_clock::now();
+  for (milliseconds left = timeout; left.count() > 0;
+       left = timeout - std::chrono::floor<milliseconds>(std::chrono::steady_clock::now() - start)) {
+    pollfd entry{.fd = socket.get(), .events = POLLIN};
+    const int ready = ::poll(&entry, 1, static_cast<int>(std::min(left, milliseconds(INT_MAX)).count()));
+    if (ready > 0) return true;
+    if (ready < 0 && errno != EINTR) throw_errno("cannot wait for init");
+  }
+  return false;
+}
+
+}  // namespace
+
+PropertyClient::PropertyClient(std::string socket_path) : socket_path_(std::move(socket_path)) {}
+
+std::string PropertyClient::get(const std::string& name) const {
+  const auto results = receive_property_reply(send_property_request(socket_path_, property_wire::kGet, name, ""));
+  if (results.size() != 1) throw Error("init's answer holds no value");
+  return results[0];
+}
+
+void PropertyClient::set(const std::string& name, const std::string& value) const {
+  receive_property_reply(send_property_request(socket_path_, property_wire::kSet, name, value));
+}
+
+std::map<std::string, std::string> PropertyClient::list() const {
+  const auto results = receive_property_reply(send_property_request(socket_path_, property_wire::kList, "", ""));
+  std::map<std::string, std::string> properties;
+  for (size_t i = 0; i + 1 < results.size(); i += 2) properties.emplace(results[i], results[i + 1]);
+  return properties;
+}
+
+bool PropertyClient::wait(const std::string& name, const std::string& value,
+                          std::optional<std::chrono::milliseconds> timeout) const {
+  const UniqueFd socket = send_property_request(socket_path_, property_wire::kWait, name, value);
+  // A short timeout can pass before init has read the request, though the value is already there.
+  if (timeout && !readable_within(socket, *timeout)) return property_wire::matches(value, get(name));
+  receive_property_reply(socket);
+  return true;
+}
+
+}  // namespace zygote

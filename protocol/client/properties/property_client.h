@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/client/properties/wire.h"
+
+namespace zygote {
+
+// Reads and writes zygote-init's properties. Each call makes its own connection and blocks, so a client holds no
+// descriptor across a fork and may be shared by threads.
+//
+// Calls throw SystemError when init cannot be reached, and Error with init's reason when it refuses.
+class PropertyClient {
+ public:
+  explicit PropertyClient(std::string socket_path = property_wire::find_socket());
+
+  // As on Android, a property that was never set is empty.
+  [[nodiscard]] std::string get(const std::string& name) const;
+  void set(const std::string& name, const std::string& value) const;
+  [[nodiscard]] std::map<std::string, std::string> list() const;
+
+  // Blocks until the property has the value, where "*" is any but the empty one. False if the timeout came first.
+  [[nodiscard]] bool wait(const std::string& name, const std::string& value,
+                          std::optional<std::chrono::milliseconds> timeout = std::nullopt) const;
+
+ private:
+  std::string socket_path_;
+};
+
+}  // namespace zygote

@@ -1,0 +1,47 @@
+#include "protocol/client/properties/wire.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote::property_wire {
+namespace {
+
+constexpr std::string_view kSystemSocketDirectory = "/dev/socket";
+
+}  // namespace
+
+std::string encode(std::span<const std::string> fields) {
+  std::string bytes;
+  for (const std::string& field : fields) {
+    if (field.find('\0') != std::string::npos) throw Error("a property's name or value cannot hold a NUL");
+    bytes += field;
+    bytes += '\0';
+  }
+  return bytes;
+}
+
+std::vector<std::string> decode(std::string_view bytes) {
+  std::vector<std::string> fields = split(bytes, '\0');
+  fields.pop_back();
+  return fields;
+}
+
+std::string default_socket_directory() {
+  const char* runtime_directory = std::getenv("XDG_RUNTIME_DIR");
+  if (::geteuid() == 0 || runtime_directory == nullptr || *runtime_directory == '\0') {
+    return std::string(kSystemSocketDirectory);
+  }
+  return concat(runtime_directory, "/zygote-init");
+}
+
+std::string find_socket() {
+  if (const char* path = std::getenv(kSocketVariable); path != nullptr && *path != '\0') return path;
+  const std::string own = concat(default_socket_directory(), '/', kSocketName);
+  return ::access(own.c_str(), F_OK) == 0 ? own : concat(kSystemSocketDirectory, '/', kSocketName);
+}
+
+}  // namespace zygote::property_wire
