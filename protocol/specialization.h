@@ -7,6 +7,8 @@
 
 namespace zygote {
 
+inline constexpr int kIoClassShift = 13;
+
 struct ResourceLimit {
   int resource = 0;  // RLIMIT_NOFILE and its kind
   uint64_t soft = 0;
@@ -16,6 +18,7 @@ struct ResourceLimit {
 
 // The identity and confinement that a caller asks for. Whatever is left unset is for the daemon's policy to choose.
 struct Specialization {
+  std::string user;  // an account, which supplies whichever of the next three are unset
   std::optional<uint32_t> uid;
   std::optional<uint32_t> gid;
   std::optional<std::vector<uint32_t>> groups;
@@ -26,15 +29,19 @@ struct Specialization {
   bool no_new_privileges = false;
   std::vector<ResourceLimit> limits;
   std::optional<int> nice;
+  std::optional<int> scheduler;    // SCHED_OTHER, SCHED_BATCH or SCHED_IDLE
+  std::optional<int> io_priority;  // as ioprio_set() takes it: class << kIoClassShift | level
   std::vector<uint32_t> cpus;
   std::optional<int> oom_score_adjust;
   std::string seccomp_profile;
   bool new_mount_namespace = false;
   bool new_network_namespace = false;
   bool new_ipc_namespace = false;
-  std::optional<uint64_t> memory_bytes;  // this and the next two need a cgroup
+  std::vector<std::string> empty_folders;  // each is covered by a private tmpfs, in a new mount namespace
+  std::optional<uint64_t> memory_bytes;    // this and the next two need a cgroup
   std::optional<uint32_t> cpu_percent;
   std::optional<uint32_t> max_tasks;
+  [[nodiscard]] bool needs_cgroup() const { return memory_bytes || cpu_percent || max_tasks; }
   bool operator==(const Specialization&) const = default;
 };
 
