@@ -1,0 +1,9 @@
+#pragma once
+
+// Everything that a native method needs. The generated headers include this.
+
+#include "runtime/natives/jni/calls.h"
+#include "runtime/natives/jni/conversions.h"
+#include "runtime/natives/jni/exceptions.h"
+#include "runtime/natives/jni/references.h"
+#include "runtime/natives/jni/registration.h"
