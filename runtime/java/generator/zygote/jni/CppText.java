@@ -5,12 +5,13 @@ import java.util.Set;
 /** Spells Java's names in C++, in ASCII. */
 final class CppText {
   /** Legal in Java, but in C++ a keyword, a macro of the C library, or a name that the generated code uses. */
-  private static final Set<String> RESERVED = Set.of(("alignas alignof and and_eq asm auto bitand bitor bool char8_t "
+  private static final String RESERVED_WORDS = "alignas alignof and and_eq asm auto bitand bitor bool char8_t "
       + "char16_t char32_t co_await co_return co_yield compl concept const_cast consteval constexpr constinit decltype "
       + "delete dynamic_cast explicit export extern friend inline mutable namespace noexcept not not_eq nullptr "
       + "operator or or_eq register reinterpret_cast requires signed sizeof static_assert static_cast struct template "
       + "thread_local typedef typeid typename typeof union unsigned using virtual wchar_t xor xor_eq "
-      + "EOF NULL errno linux stderr stdin stdout unix env self std java_class java_method").split(" "));
+      + "EOF NULL errno linux stderr stdin stdout unix env self std java_class java_method";
+  private static final Set<String> RESERVED = Set.of(RESERVED_WORDS.split(" "));
 
   private CppText() {}
 

@@ -17,6 +17,42 @@ import javax.lang.model.util.ElementFilter;
  * a definition that matches no Java method does not compile, and a Java method without a definition does not link.
  */
 final class HeaderWriter {
+  // clang-format off
+  private static final String HEADER = """
+      // Generated from the Java class %s. Edits are lost at the next build.
+      #pragma once
+
+      #include "runtime/natives/jni/jni.h"
+
+      %s%s""";
+
+  private static final String STUB_BODY = """
+       {
+        static constinit ::zygote::jni::JavaMethod java_method{java_class, %s, %s};
+        return java_method.%s<%s>(env%s%s);
+      }
+        """;
+
+  private static final String TABLE_ENTRY = """
+      ::zygote::jni::native_method(%s, %s, +[](JNIEnv* env, %s%s) -> %s {
+        return ::zygote::jni::guard(env, [&] { return %s(env%s%s); });
+      }),
+        """;
+
+  private static final String REGISTRATION = """
+
+      inline std::span<const ::zygote::jni::NativeClass> natives_of_%1$s() {
+      %2$s  static const ::zygote::jni::NativeClass kClasses[] = {%3$s};
+        return kClasses;
+      }
+
+      inline int register_%1$s(JNIEnv* env) { return ::zygote::jni::register_natives(env, natives_of_%1$s()); }
+
+      template <>
+      inline constexpr ::zygote::jni::NativeLister zygote::jni::kListerOf<register_%1$s> = natives_of_%1$s;
+        """;
+  // clang-format on
+
   private final ProcessingEnvironment environment;
   private final StringBuilder methodArrays = new StringBuilder();
   private final List<String> nativeClasses = new ArrayList<>();
@@ -30,13 +66,7 @@ final class HeaderWriter {
     String packageName = environment.getElementUtils().getPackageOf(type).getQualifiedName().toString();
     String struct = writer.struct(type);
     if (!packageName.isEmpty()) struct = "namespace %s {\n\n%s\n}\n".formatted(cppPath(packageName), struct);
-    return """
-        // Generated from the Java class %s. Edits are lost at the next build.
-        #pragma once
-
-        #include "runtime/natives/jni/jni.h"
-
-        %s%s""".formatted(type.getQualifiedName(), struct, writer.registration(type));
+    return HEADER.formatted(type.getQualifiedName(), struct, writer.registration(type));
   }
 
   private static String cppPath(CharSequence dottedName) {
@@ -81,39 +111,19 @@ final class HeaderWriter {
 
   private static String stubBody(JniMethod method) {
     String call = method.isConstructor() ? "construct" : method.hasReceiver() ? "call" : "call_static";
-    return """
-         {
-          static constinit ::zygote::jni::JavaMethod java_method{java_class, %s, %s};
-          return java_method.%s<%s>(env%s%s);
-        }
-        """.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()), call,
+    return STUB_BODY.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()), call,
         method.result().asResult(), method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()));
   }
 
   private static String tableEntry(JniMethod method, String function) {
-    return """
-        ::zygote::jni::native_method(%s, %s, +[](JNIEnv* env, %s%s) -> %s {
-          return ::zygote::jni::guard(env, [&] { return %s(env%s%s); });
-        }),
-        """.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()),
+    return TABLE_ENTRY.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()),
         method.hasReceiver() ? "jobject self" : "jclass", method.eachParameter(p -> ", " + p.type().jni() + " " + p.name()),
         method.result().jni(), function, method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()));
   }
 
   private String registration(TypeElement type) {
     if (nativeClasses.isEmpty()) return "";
-    return """
-
-        inline std::span<const ::zygote::jni::NativeClass> natives_of_%1$s() {
-        %2$s  static const ::zygote::jni::NativeClass kClasses[] = {%3$s};
-          return kClasses;
-        }
-
-        inline int register_%1$s(JNIEnv* env) { return ::zygote::jni::register_natives(env, natives_of_%1$s()); }
-
-        template <>
-        inline constexpr ::zygote::jni::NativeLister zygote::jni::kListerOf<register_%1$s> = natives_of_%1$s;
-        """.formatted(cppPath(type.getQualifiedName()).replace("::", "_"), methodArrays.toString().indent(2),
+    return REGISTRATION.formatted(cppPath(type.getQualifiedName()).replace("::", "_"), methodArrays.toString().indent(2),
         String.join(", ", nativeClasses));
   }
 }

@@ -1,6 +1,7 @@
 package zygote.jni;
 
 import java.util.Locale;
+import java.util.Map;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
@@ -16,18 +17,18 @@ import javax.lang.model.util.Types;
  * @param label a word for it, which tells overloads apart
  */
 record JniType(String descriptor, String jni, String label) {
+  private static final Map<TypeKind, String> PRIMITIVE_CODES = Map.of(TypeKind.VOID, "V", TypeKind.BOOLEAN, "Z", TypeKind.BYTE, "B", TypeKind.CHAR, "C", TypeKind.SHORT, "S", TypeKind.INT, "I", TypeKind.LONG, "J", TypeKind.FLOAT, "F", TypeKind.DOUBLE, "D");
+  private static final Map<String, String> NAMED_IN_JNI = Map.of("java/lang/String", "jstring", "java/lang/Class", "jclass");
+
   static JniType of(TypeMirror generic, ProcessingEnvironment environment) {
     TypeMirror type = environment.getTypeUtils().erasure(generic);
+    if (type instanceof ArrayType array) {
+      return arrayOf(of(array.getComponentType(), environment));
+    }
+    String code = PRIMITIVE_CODES.get(type.getKind());
+    if (code == null) return ofClass(type, environment);
     String keyword = type.getKind().name().toLowerCase(Locale.ROOT);
-    return switch (type.getKind()) {
-      case VOID -> new JniType("V", keyword, keyword);
-      case BOOLEAN -> new JniType("Z", "jboolean", keyword);
-      case LONG -> new JniType("J", "jlong", keyword);
-      case BYTE, CHAR, SHORT, INT, FLOAT, DOUBLE ->
-        new JniType(type.getKind().name().substring(0, 1), "j" + keyword, keyword);
-      case ARRAY -> arrayOf(of(((ArrayType) type).getComponentType(), environment));
-      default -> ofClass(type, environment);
-    };
+    return new JniType(code, type.getKind() == TypeKind.VOID ? keyword : "j" + keyword, keyword);
   }
 
   private static JniType arrayOf(JniType element) {
@@ -40,11 +41,8 @@ record JniType(String descriptor, String jni, String label) {
     TypeElement element = (TypeElement) types.asElement(type);
     String name = environment.getElementUtils().getBinaryName(element).toString().replace('.', '/');
     TypeMirror throwable = environment.getElementUtils().getTypeElement("java.lang.Throwable").asType();
-    String jni = switch (name) {
-      case "java/lang/String" -> "jstring";
-      case "java/lang/Class" -> "jclass";
-      default -> type.getKind() == TypeKind.DECLARED && types.isSubtype(type, throwable) ? "jthrowable" : "jobject";
-    };
+    boolean thrown = type.getKind() == TypeKind.DECLARED && types.isSubtype(type, throwable);
+    String jni = NAMED_IN_JNI.getOrDefault(name, thrown ? "jthrowable" : "jobject");
     return new JniType("L" + name + ";", jni, element.getSimpleName().toString());
   }
 
