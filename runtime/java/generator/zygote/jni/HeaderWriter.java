@@ -51,9 +51,9 @@ final class HeaderWriter {
       template <>
       inline constexpr ::zygote::jni::NativeLister zygote::jni::kListerOf<register_%1$s> = natives_of_%1$s;
         """;
-  // clang-format on
+      // clang-format on
 
-  private final ProcessingEnvironment environment;
+      private final ProcessingEnvironment environment;
   private final StringBuilder methodArrays = new StringBuilder();
   private final List<String> nativeClasses = new ArrayList<>();
 
@@ -79,14 +79,15 @@ final class HeaderWriter {
   }
 
   private String struct(TypeElement type) {
-    List<JniMethod> methods = type.getEnclosedElements().stream()
-        .filter(HeaderWriter::crossesBoundary)
-        .map(member -> JniMethod.of((ExecutableElement) member, environment))
-        .toList();
+    List<JniMethod> methods = type.getEnclosedElements()
+                                  .stream()
+                                  .filter(HeaderWriter::crossesBoundary)
+                                  .map(member -> JniMethod.of((ExecutableElement) member, environment))
+                                  .toList();
     String binaryName = environment.getElementUtils().getBinaryName(type).toString().replace('.', '/');
     StringBuilder body = new StringBuilder();
-    body.append("static inline constinit ::zygote::jni::JavaClass java_class{%s};\n"
-        .formatted(CppText.literal(binaryName)));
+    body.append(
+        "static inline constinit ::zygote::jni::JavaClass java_class{%s};\n".formatted(CppText.literal(binaryName)));
     StringBuilder entries = new StringBuilder();
     String path = "::" + cppPath(type.getQualifiedName());
     for (JniMethod method : methods) {
@@ -96,7 +97,8 @@ final class HeaderWriter {
     }
     if (!entries.isEmpty()) {
       String array = "kMethods" + nativeClasses.size();
-      methodArrays.append("static const JNINativeMethod %s[] = {\n%s};\n".formatted(array, entries.toString().indent(2)));
+      methodArrays.append(
+          "static const JNINativeMethod %s[] = {\n%s};\n".formatted(array, entries.toString().indent(2)));
       nativeClasses.add("{&%s::java_class, %s}".formatted(path, array));
     }
     for (TypeElement nested : ElementFilter.typesIn(type.getEnclosedElements())) body.append(struct(nested));
@@ -111,19 +113,21 @@ final class HeaderWriter {
 
   private static String stubBody(JniMethod method) {
     String call = method.isConstructor() ? "construct" : method.hasReceiver() ? "call" : "call_static";
-    return STUB_BODY.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()), call,
-        method.result().asResult(), method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()));
+    return STUB_BODY.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()),
+        call, method.result().asResult(), method.hasReceiver() ? ", self" : "",
+        method.eachParameter(p -> ", " + p.name()));
   }
 
   private static String tableEntry(JniMethod method, String function) {
-    return TABLE_ENTRY.formatted(CppText.literal(method.element().getSimpleName()), CppText.literal(method.descriptor()),
-        method.hasReceiver() ? "jobject self" : "jclass", method.eachParameter(p -> ", " + p.type().jni() + " " + p.name()),
-        method.result().jni(), function, method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()));
+    return TABLE_ENTRY.formatted(CppText.literal(method.element().getSimpleName()),
+        CppText.literal(method.descriptor()), method.hasReceiver() ? "jobject self" : "jclass",
+        method.eachParameter(p -> ", " + p.type().jni() + " " + p.name()), method.result().jni(), function,
+        method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()));
   }
 
   private String registration(TypeElement type) {
     if (nativeClasses.isEmpty()) return "";
-    return REGISTRATION.formatted(cppPath(type.getQualifiedName()).replace("::", "_"), methodArrays.toString().indent(2),
-        String.join(", ", nativeClasses));
+    return REGISTRATION.formatted(cppPath(type.getQualifiedName()).replace("::", "_"),
+        methodArrays.toString().indent(2), String.join(", ", nativeClasses));
   }
 }

@@ -17,8 +17,11 @@ import javax.lang.model.util.Types;
  * @param label a word for it, which tells overloads apart
  */
 record JniType(String descriptor, String jni, String label) {
-  private static final Map<TypeKind, String> PRIMITIVE_CODES = Map.of(TypeKind.VOID, "V", TypeKind.BOOLEAN, "Z", TypeKind.BYTE, "B", TypeKind.CHAR, "C", TypeKind.SHORT, "S", TypeKind.INT, "I", TypeKind.LONG, "J", TypeKind.FLOAT, "F", TypeKind.DOUBLE, "D");
-  private static final Map<String, String> NAMED_IN_JNI = Map.of("java/lang/String", "jstring", "java/lang/Class", "jclass");
+  private static final Map<TypeKind, String> PRIMITIVE_CODES =
+      Map.of(TypeKind.VOID, "V", TypeKind.BOOLEAN, "Z", TypeKind.BYTE, "B", TypeKind.CHAR, "C", TypeKind.SHORT, "S",
+          TypeKind.INT, "I", TypeKind.LONG, "J", TypeKind.FLOAT, "F", TypeKind.DOUBLE, "D");
+  private static final Map<String, String> NAMED_IN_JNI =
+      Map.of("java/lang/String", "jstring", "java/lang/Class", "jclass");
 
   static JniType of(TypeMirror generic, ProcessingEnvironment environment) {
     TypeMirror type = environment.getTypeUtils().erasure(generic);
