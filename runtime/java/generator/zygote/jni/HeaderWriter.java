@@ -31,13 +31,13 @@ final class HeaderWriter {
         static constinit ::zygote::jni::JavaMethod java_method{java_class, %s, %s};
         return java_method.%s<%s>(env%s%s);
       }
-        """;
+      """;
 
   private static final String TABLE_ENTRY = """
       ::zygote::jni::native_method(%s, %s, +[](JNIEnv* env, %s%s) -> %s {
         return ::zygote::jni::guard(env, [&] { return %s(env%s%s); });
       }),
-        """;
+      """;
 
   private static final String REGISTRATION = """
 
@@ -50,7 +50,7 @@ final class HeaderWriter {
 
       template <>
       inline constexpr ::zygote::jni::NativeLister zygote::jni::kListerOf<register_%1$s> = natives_of_%1$s;
-        """;
+      """;
       // clang-format on
 
       private final ProcessingEnvironment environment;
