@@ -1,0 +1,60 @@
+#include "tests/support/jdk.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <ostream>
+#include <vector>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote::testing {
+namespace {
+
+std::vector<std::string> candidate_homes(int release) {
+  std::vector<std::string> homes;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator("/usr/lib/jvm", absent)) homes.push_back(entry.path());
+  std::sort(homes.begin(), homes.end());
+  if (const char* java_home = std::getenv("JAVA_HOME")) homes.insert(homes.begin(), java_home);
+  if (const char* home = std::getenv("HOME")) homes.push_back(concat(home, "/.cache/zygote/jdk-", release, "/lib/jvm"));
+  return homes;
+}
+
+bool holds_release(const std::string& home, int release) {
+  const std::string description = try_read_file(home + "/release").value_or("");
+  return description.find(concat("JAVA_VERSION=\"", release)) != std::string::npos &&
+         std::filesystem::exists(home + "/bin/java");
+}
+
+bool is_hidden(int release) {
+  const char* wanted = std::getenv("ZYGOTE_TEST_JDKS");
+  if (wanted == nullptr) return false;
+  const std::vector<std::string> releases = split(wanted, ',');
+  return std::find(releases.begin(), releases.end(), concat(release)) == releases.end();
+}
+
+}  // namespace
+
+std::string Jdk::tool(std::string_view name) const { return concat(home, "/bin/", name); }
+
+std::ostream& operator<<(std::ostream& stream, const Jdk& jdk) { return stream << "JDK " << jdk.release; }
+
+std::optional<Jdk> find_jdk(int release) {
+  if (is_hidden(release)) return std::nullopt;
+  for (const std::string& home : candidate_homes(release)) {
+    if (holds_release(home, release)) return Jdk{.release = release, .home = std::filesystem::canonical(home)};
+  }
+  return std::nullopt;
+}
+
+Jdk default_jdk() {
+  for (const int release : kSupportedReleases) {
+    if (const std::optional<Jdk> jdk = find_jdk(release)) return *jdk;
+  }
+  throw Error("no supported JDK is installed");
+}
+
+}  // namespace zygote::testing

@@ -1,0 +1,16 @@
+#include "tests/support/paths.h"
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote::testing {
+
+std::string program(std::string_view name) { return installed_file(concat("bin/", name)); }
+
+std::string fixture_classes(std::string_view name) { return installed_file(concat("tests/fixtures/", name)); }
+
+std::string fixture_jar(std::string_view name) { return fixture_classes(name) + ".jar"; }
+
+std::string source_file(std::string_view relative_path) { return concat(ZYGOTE_SOURCE_DIR, '/', relative_path); }
+
+}  // namespace zygote::testing

@@ -1,0 +1,45 @@
+#include "tests/support/test.h"
+
+#include <fcntl.h>
+
+#include <iostream>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote::testing {
+namespace {
+
+void report_skipped(std::string_view what, std::string_view reason) {
+  const std::string line = concat("SKIPPED ", what, ": ", reason, '\n');
+  std::cout << line << std::flush;
+  // The list exists once ctest has run, and prints it at the end.
+  const UniqueFd list(::open(installed_file("tests/skipped.txt").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (list) write_all(list.get(), line);
+}
+
+std::vector<Jdk> find_jdks_under_test() {
+  std::vector<Jdk> jdks;
+  for (const int release : kSupportedReleases) {
+    if (const std::optional<Jdk> jdk = find_jdk(release)) {
+      jdks.push_back(*jdk);
+    } else {
+      report_skipped(concat("every test on JDK ", release), "it is not installed, or ZYGOTE_TEST_JDKS leaves it out");
+    }
+  }
+  return jdks;
+}
+
+}  // namespace
+
+void skip(std::string_view reason) {
+  report_skipped(concat('"', Catch::getResultCapture().getCurrentTestName(), '"'), reason);
+}
+
+const std::vector<Jdk>& jdks_under_test() {
+  static const std::vector<Jdk> jdks = find_jdks_under_test();
+  REQUIRE_FALSE(jdks.empty());
+  return jdks;
+}
+
+}  // namespace zygote::testing
