@@ -33,15 +33,20 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
 }
 
-std::string printable(std::string_view text) {
+std::string hex_byte(char byte) {
   constexpr std::string_view kDigits = "0123456789abcdef";
+  const auto value = static_cast<unsigned char>(byte);
+  return {kDigits[value / 16U], kDigits[value % 16U]};
+}
+
+std::string printable(std::string_view text) {
   std::string escaped;
   for (const char character : text) {
     const auto byte = static_cast<unsigned char>(character);
     if (character == '\n') {
       escaped += "\\n";
     } else if (byte < 0x20 || byte == 0x7f) {
-      escaped += concat("\\x", kDigits[byte / 16U], kDigits[byte % 16U]);
+      escaped += concat("\\x", hex_byte(character));
     } else {
       escaped += character;
     }

@@ -29,6 +29,7 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
+std::string hex_byte(char byte);
 
 // Escapes control characters, so that a user's text cannot forge a log line or drive a terminal.
 std::string printable(std::string_view text);

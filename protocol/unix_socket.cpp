@@ -1,0 +1,45 @@
+#include "protocol/unix_socket.h"
+
+#include <array>
+#include <cerrno>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote {
+
+sockaddr_un unix_address(const std::string& path) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  if (path.empty()) throw Error("the socket's path is empty");
+  if (path.size() >= sizeof address.sun_path) {
+    throw Error(concat("the socket's path is longer than ", sizeof address.sun_path - 1, " bytes: ", path));
+  }
+  path.copy(address.sun_path, path.size());
+  return address;
+}
+
+UniqueFd try_connect_unix(const std::string& path) {
+  const sockaddr_un address = unix_address(path);
+  UniqueFd socket(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot create a socket"));
+  if (TEMP_FAILURE_RETRY(::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address)) < 0) {
+    const int reason = errno;
+    socket.reset();
+    errno = reason;
+  }
+  return socket;
+}
+
+std::pair<UniqueFd, UniqueFd> unix_socket_pair() {
+  std::array<int, 2> ends{};
+  check(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "cannot create a socket pair");
+  return {UniqueFd(ends[0]), UniqueFd(ends[1])};
+}
+
+ucred peer_credentials(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  check(::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size), "cannot identify the peer");
+  return peer;
+}
+
+}  // namespace zygote
