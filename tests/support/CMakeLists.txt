@@ -5,6 +5,7 @@ add_library(zygote_test_support STATIC
   paths.cpp
   process.cpp
   temp_dir.cpp
+  tools.cpp
   wait.cpp
 )
 target_link_libraries(zygote_test_support PUBLIC zygote_protocol Threads::Threads)

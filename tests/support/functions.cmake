@@ -1,8 +1,11 @@
+set(ZYGOTE_TEST_TIMEOUT 900 CACHE STRING "Seconds that the tests of one file may take")
+
 # zygote_add_tests(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...])
 #
 # Builds build/tests/NAME_tests. Each source named TOPIC_test.cpp becomes the ctest test NAME/TOPIC, labelled with its
 # folder. Files run in parallel; the cases of one file share a process, and so may share a daemon. DEPENDS names the
-# programs and fixtures that the tests run. A second call with the same NAME adds to the first.
+# programs and fixtures that the tests run. A second call with the same NAME adds to the first. The target
+# FOLDER_suite builds every test program of a folder.
 function(zygote_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS")
   set(target ${name}_tests)
@@ -16,13 +19,17 @@ function(zygote_add_tests name)
   endif()
 
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  if(NOT TARGET ${area}_suite)
+    add_custom_target(${area}_suite)
+  endif()
+  add_dependencies(${area}_suite ${target})
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(GET source STEM stem)
     file(STRINGS ${source} cases REGEX "^[A-Z_]*TEST_CASE")
     if(stem MATCHES "^(.+)_test$")
       set(test ${name}/${CMAKE_MATCH_1})
       add_test(NAME ${test} COMMAND ${target} --filenames-as-tags "[#${stem}]")
-      set_tests_properties(${test} PROPERTIES LABELS ${area} TIMEOUT 900
+      set_tests_properties(${test} PROPERTIES LABELS ${area} TIMEOUT ${ZYGOTE_TEST_TIMEOUT}
                                               FAIL_REGULAR_EXPRESSION "No test cases matched")
     elseif(cases)
       message(FATAL_ERROR "${source} has test cases, which run only if its name ends in _test.cpp")

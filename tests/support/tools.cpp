@@ -1,0 +1,47 @@
+#include "tests/support/tools.h"
+
+#include <filesystem>
+#include <set>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/support/paths.h"
+
+namespace zygote::testing {
+
+std::vector<Tool> workload_tools() {
+  std::vector<Tool> tools;
+  for (const std::string& line : split(read_file(source_file("tests/workloads/tools.tsv")), '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    const std::vector<std::string> fields = split(line, '\t');
+    std::vector<std::string> jars = split(fields.at(2), ':');
+    for (std::string& jar : jars) jar.insert(0, "/usr/share/java/");
+    tools.push_back({.name = fields.at(0),
+                     .package = fields.at(1),
+                     .class_path = join(jars, ":"),
+                     .command = split(fields.at(3), ' '),
+                     .installed = std::filesystem::exists(jars.back())});
+  }
+  return tools;
+}
+
+Workspace::Workspace() {
+  std::filesystem::copy(source_file("tests/workloads"), folder_.path());
+  folder_.make_folder("out");
+}
+
+std::string Workspace::take_output() const {
+  const std::string out = folder_ / "out";
+  std::set<std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(out)) {
+    if (entry.is_regular_file()) files.insert(entry.path());
+  }
+  std::string output;
+  for (const std::string& file : files) {
+    output += concat(file.substr(out.size() + 1), '\n', read_file(file));
+    std::filesystem::remove(file);
+  }
+  return output;
+}
+
+}  // namespace zygote::testing

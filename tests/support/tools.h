@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tests/support/command.h"
+#include "tests/support/temp_dir.h"
+
+namespace zygote::testing {
+
+// A real Java program from tests/workloads/tools.tsv.
+struct Tool {
+  std::string name;
+  std::string package;
+  std::string class_path;
+  Arguments command;  // the main class and its arguments
+  bool installed = false;
+};
+
+std::vector<Tool> workload_tools();
+
+// A working directory with the tools' inputs, and an empty `out` for the files that they write.
+class Workspace {
+ public:
+  Workspace();
+
+  [[nodiscard]] const TempDir& folder() const { return folder_; }
+  // The names and contents of the files in `out`, which is left empty.
+  std::string take_output() const;
+
+ private:
+  TempDir folder_;
+};
+
+}  // namespace zygote::testing

@@ -1,0 +1,2 @@
+(defn prime? [n] (not-any? #(zero? (mod n %)) (range 2 n)))
+(println (filter prime? (range 2 60)))
