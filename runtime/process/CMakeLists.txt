@@ -8,7 +8,11 @@ pkg_check_modules(SECCOMP REQUIRED libseccomp)
 
 add_library(zygote_process STATIC
   accounts.cpp
+  cgroup.cpp
   compile_plan.cpp
+  process_tree.cpp
+  procfs.cpp
+  seccomp.cpp
   settings.cpp
 )
 target_include_directories(zygote_process PRIVATE ${CAP_INCLUDE_DIRS} ${SECCOMP_INCLUDE_DIRS})

@@ -1,0 +1,1 @@
+zygote_add_tests(isolation SOURCES process_tree_test.cpp LIBRARIES zygote_process)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace zygote {
+
+// A list of the system calls that an app may make. Those in `deny` fail with EPERM. The others that are left out fail
+// with ENOSYS, which makes libraries fall back to an older call.
+struct SeccompProfile {
+  // "jvm": what a JVM and ordinary commands need; nothing that administers the machine or traces a process.
+  // "compute": the same without new processes, programs or sockets.
+  // "all": every call.
+  std::string base = "jvm";
+  std::vector<std::string> allow;
+  std::vector<std::string> deny;
+  bool operator==(const SeccompProfile&) const = default;
+};
+
+using SeccompProgram = std::vector<uint64_t>;
+
+// Throws Error for an unknown base or system call.
+SeccompProgram compile_seccomp(const SeccompProfile& profile);
+
+}  // namespace zygote
