@@ -1,0 +1,2 @@
+add_subdirectory(android)
+add_subdirectory(policy)

@@ -1,0 +1,2 @@
+zygote_add_tests(policy SOURCES android_test.cpp policy_test.cpp specialization_test.cpp
+                 LIBRARIES zygote_android zygote_policy)

@@ -1,0 +1,5 @@
+add_library(zygote_policy STATIC
+  peer.cpp
+  policy.cpp
+)
+target_link_libraries(zygote_policy PUBLIC zygote_process)

@@ -1,0 +1,177 @@
+#include "daemon/policy/peer.h"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "runtime/process/procfs.h"
+#include "runtime/process/settings.h"
+
+namespace zygote {
+namespace {
+
+constexpr int kPeerPidfd = 77;  // SO_PEERPIDFD, from Linux 6.5
+
+struct Surrounding {
+  const char* link;
+  std::string_view description;
+};
+
+// The user namespace comes first, since capabilities mean nothing outside their own.
+constexpr auto kSurroundings = std::to_array<Surrounding>({
+    {"ns/user", "another user namespace"},
+    {"ns/mnt", "another mount namespace"},
+    {"ns/net", "another network namespace"},
+    {"ns/ipc", "another IPC namespace"},
+    {"ns/pid", "another pid namespace"},
+    {"root", "another root folder"},
+});
+
+UniqueFd open_process(pid_t pid) {
+  return UniqueFd(::open(concat("/proc/", pid).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+}
+
+// "net:[4026531840]" or "/". It is empty if we may not look, or if the kernel was built without that namespace.
+std::string read_surrounding(int folder, const Surrounding& surrounding) {
+  std::array<char, 64> target{};
+  const ssize_t size = ::readlinkat(folder, surrounding.link, target.data(), target.size());
+  return {target.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
+}
+
+std::vector<std::string> read_surroundings(pid_t pid) {
+  const UniqueFd folder = open_process(pid);
+  std::vector<std::string> targets;
+  for (const Surrounding& surrounding : kSurroundings) targets.push_back(read_surrounding(folder.get(), surrounding));
+  return targets;
+}
+
+// Kernels before 5.9 tell only whether there is a filter.
+uint64_t count_seccomp_filters(const std::string& status) {
+  return find_number(status, "Seccomp_filters:").value_or(find_number(status, "Seccomp:") > 0U ? 1 : 0);
+}
+
+void read_privileges(Peer& peer, const std::string& status) {
+  peer.capabilities = find_number(status, "CapPrm:", 16).value_or(0);
+  peer.bounding_capabilities = find_number(status, "CapBnd:", 16).value_or(0);
+  peer.no_new_privileges = find_number(status, "NoNewPrivs:") != 0U;
+}
+
+std::vector<uint32_t> read_peer_groups(int socket) {
+  std::vector<uint32_t> groups(32);
+  auto size = static_cast<socklen_t>(groups.size() * sizeof(gid_t));
+  while (::getsockopt(socket, SOL_SOCKET, SO_PEERGROUPS, groups.data(), &size) < 0) {
+    if (errno != ERANGE) throw_errno("cannot read the client's groups");
+    groups.resize(size / sizeof(gid_t));
+  }
+  groups.resize(size / sizeof(gid_t));
+  std::ranges::sort(groups);
+  return groups;
+}
+
+// If so, its number may have passed to another process. Older kernels cannot tell.
+bool peer_has_exited(int socket) {
+  int pidfd = -1;
+  socklen_t size = sizeof pidfd;
+  if (::getsockopt(socket, SOL_SOCKET, kPeerPidfd, &pidfd, &size) < 0) return errno != ENOPROTOOPT;
+  const UniqueFd process(pidfd);
+  pollfd exit{.fd = pidfd, .events = POLLIN};
+  return ::poll(&exit, 1, 0) != 0;
+}
+
+// Unlike prlimit(), the file needs no privilege. After a heading it has a line for each resource, in fixed columns.
+std::vector<ResourceLimit> read_limits(pid_t pid) {
+  constexpr size_t kSoftColumn = 26;
+  constexpr size_t kWidth = 21;
+  const std::vector<std::string> lines = split(read_file(concat("/proc/", pid, "/limits")), '\n');
+  if (lines.size() <= RLIM_NLIMITS) throw Error("the client has exited");
+  std::vector<ResourceLimit> limits;
+  for (size_t resource = 0; resource < RLIM_NLIMITS; ++resource) {
+    const std::string_view values = std::string_view(lines[resource + 1]).substr(kSoftColumn);
+    limits.push_back(
+        parse_limit(concat(resource), trim(values.substr(0, kWidth)), trim(values.substr(kWidth, kWidth))));
+  }
+  return limits;
+}
+
+std::vector<uint32_t> read_affinity(pid_t pid) {
+  cpu_set_t mask{};
+  check(::sched_getaffinity(pid, sizeof mask, &mask), "cannot read the client's affinity");
+  std::vector<uint32_t> cpus;
+  for (uint32_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &mask)) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+}  // namespace
+
+PeerInspector::PeerInspector()
+    : self_{.pid = ::getpid(), .uid = ::geteuid(), .gid = ::getegid()},
+      own_surroundings_(read_surroundings(self_.pid)),
+      host_surroundings_(read_surroundings(1)) {
+  const std::string status = read_file("/proc/self/status");
+  read_privileges(self_, status);
+  seccomp_filters_ = count_seccomp_filters(status);
+}
+
+Peer PeerInspector::inspect(int socket) const {
+  ucred credentials{};
+  socklen_t size = sizeof credentials;
+  check(::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size), "cannot identify the client");
+  Peer peer{.pid = credentials.pid, .uid = credentials.uid, .gid = credentials.gid, .groups = read_peer_groups(socket)};
+
+  const UniqueFd folder = open_process(peer.pid);
+  const UniqueFd status_file(::openat(folder.get(), "status", O_RDONLY | O_CLOEXEC));
+  const bool is_visible = status_file && !peer_has_exited(socket);
+  const std::string status = is_visible ? read_to_end(status_file.get()) : "";
+  read_privileges(peer, status);
+  peer.confinement = is_visible ? find_confinement(peer, folder.get(), status) : "a process that the daemon cannot see";
+  return peer;
+}
+
+std::string PeerInspector::find_confinement(const Peer& peer, int folder, const std::string& status) const {
+  if (count_seccomp_filters(status) > seccomp_filters_) return "a seccomp filter";
+  for (size_t index = 0; index < kSurroundings.size(); ++index) {
+    const std::string target = read_surrounding(folder, kSurroundings.at(index));
+    if (target.empty() && !own_surroundings_[index].empty()) {
+      // A daemon without privilege may not look at root, who could take it over in any case.
+      return peer.uid == 0 && self_.uid != 0 ? "" : "a process that the daemon may not inspect";
+    }
+    // Where they differ, it may be the daemon that is confined, by its service manager.
+    if (target != own_surroundings_[index] && target != host_surroundings_[index]) {
+      return std::string(kSurroundings.at(index).description);
+    }
+    const bool may_enter_any = (peer.capabilities >> CAP_SYS_ADMIN & 1U) != 0;
+    if (may_enter_any) break;
+  }
+  return "";
+}
+
+Allowance read_allowance(pid_t pid) {
+  constexpr int kWhoProcess = 1;
+  constexpr int kNiceBias = 20;  // the system call returns 20 - nice, which is never negative
+  const auto ask = [&](long call, int who) {
+    return static_cast<int>(check(::syscall(call, who, pid), "cannot read the client's priority"));
+  };
+  const std::string oom_score = read_file(concat("/proc/", pid, "/oom_score_adj"));
+  return {.limits = read_limits(pid),
+          .nice = kNiceBias - ask(SYS_getpriority, PRIO_PROCESS),
+          .scheduler = check(::sched_getscheduler(pid), "cannot read the client's scheduler") & ~SCHED_RESET_ON_FORK,
+          .io_priority = ask(SYS_ioprio_get, kWhoProcess),
+          .cpus = read_affinity(pid),
+          .oom_score_adjust = parse_integer<int>(trim(oom_score)).value_or(0)};
+}
+
+}  // namespace zygote
