@@ -6,6 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_compile_options(-O0)
 
 add_subdirectory(support)
+add_subdirectory(fuzz)
 add_subdirectory(unit)
 add_subdirectory(e2e)
 add_subdirectory(differential)

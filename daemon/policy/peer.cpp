@@ -16,6 +16,7 @@
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
+#include "protocol/unix_socket.h"
 #include "runtime/process/procfs.h"
 #include "runtime/process/settings.h"
 
@@ -127,9 +128,7 @@ PeerInspector::PeerInspector()
 }
 
 Peer PeerInspector::inspect(int socket) const {
-  ucred credentials{};
-  socklen_t size = sizeof credentials;
-  check(::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size), "cannot identify the client");
+  const ucred credentials = peer_credentials(socket);
   Peer peer{.pid = credentials.pid, .uid = credentials.uid, .gid = credentials.gid, .groups = read_peer_groups(socket)};
 
   const UniqueFd folder = open_process(peer.pid);

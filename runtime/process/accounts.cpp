@@ -8,7 +8,6 @@
 #include "protocol/error.h"
 #include "protocol/text.h"
 
-// NOLINTBEGIN(concurrency-mt-unsafe): the daemon and init have one thread each
 namespace zygote {
 namespace {
 
@@ -52,4 +51,3 @@ void apply_account(Specialization& specialization) {
 }
 
 }  // namespace zygote
-// NOLINTEND(concurrency-mt-unsafe)

@@ -67,7 +67,7 @@ struct Plan {
 static_assert(std::is_trivially_copyable_v<Plan> && std::has_unique_object_representations_v<Plan>);
 
 struct StepFailure {
-  char step[32];  // NOLINT(*-avoid-c-arrays): ends with a NUL
+  char step[32];  // ends with a NUL
   int error;
 };
 

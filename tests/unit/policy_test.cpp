@@ -137,7 +137,7 @@ TEST_CASE("asking the daemon is no way out of confinement") {
 }
 
 TEST_CASE("whatever an admitted peer asks for, it gets no more than it has") {
-  std::mt19937 random(20);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must repeat
+  std::mt19937 random(20);
   const auto maybe = [&]<class Value>(std::initializer_list<Value> choices) -> std::optional<Value> {
     const size_t index = random() % (choices.size() * 3);
     return index < choices.size() ? std::optional(std::data(choices)[index]) : std::nullopt;

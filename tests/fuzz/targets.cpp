@@ -1,0 +1,124 @@
+#include "tests/fuzz/targets.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "daemon/android/command.h"
+#include "daemon/android/framing.h"
+#include "protocol/client/properties/wire.h"
+#include "protocol/codec.h"
+#include "protocol/files.h"
+#include "protocol/frame.h"
+#include "protocol/unix_socket.h"
+#include "runtime/launch/vm_options.h"
+#include "runtime/process/compile_plan.h"
+#include "runtime/process/settings.h"
+
+namespace zygote::testing {
+namespace {
+
+using namespace std::string_literals;
+
+void hold(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(concat("it is not so that ", property));
+}
+
+void fuzz_frames(std::string_view input) {
+  auto [reading, writing] = unix_socket_pair();
+  write_all(writing.get(), input.substr(0, 4096));  // fits in the socket's buffer
+  writing.reset();
+  FrameReader reader;
+  while (const std::optional<Frame> frame = reader.read(reading.get())) {
+    hold(input.substr(4).starts_with(frame->payload), "frames are cut from the stream in order");
+    input.remove_prefix(4 + frame->payload.size());
+  }
+  hold(reader.closed(), "the reader sees the end of the stream");
+}
+
+void fuzz_request(std::string_view input) {
+  const Request request = decode_request(input);
+  hold(encode(decode_request(encode(request))) == encode(request), "a request survives encoding");
+  if (const auto* spawn = std::get_if<SpawnRequest>(&request)) {
+    hold(std::get<SpawnRequest>(decode_request(encode(request))) == *spawn, "a spawn keeps every field");
+    const Plan plan = compile_plan(spawn->specialization);
+    hold(!plan.uid || (plan.gid && plan.sets_groups == 1 && plan.permitted_capabilities), "a new uid inherits nothing");
+  }
+}
+
+void fuzz_reply(std::string_view input) {
+  const std::string encoded = encode(decode_reply(input));
+  hold(encode(decode_reply(encoded)) == encoded, "a reply survives encoding");
+}
+
+std::vector<std::vector<std::string>> read_android_requests(std::string_view input, size_t piece_size) {
+  android::RequestReader reader;
+  std::vector<std::vector<std::string>> requests;
+  for (size_t at = 0; at < input.size(); at += piece_size) {
+    reader.feed(input.substr(at, piece_size));
+    while (auto arguments = reader.next()) requests.push_back(*std::move(arguments));
+  }
+  return requests;
+}
+
+void fuzz_android(std::string_view input) {
+  const auto requests = read_android_requests(input, input.size());
+  hold(read_android_requests(input, 3) == requests, "requests do not depend on how the bytes arrive");
+  for (const auto& arguments : requests) {
+    const android::Command command = android::parse_command(arguments);
+    if (command.kind != android::Command::Kind::kSpawn) continue;
+    hold(!command.spawn.program.target.empty(), "a spawn has a class");
+    compile_plan(command.spawn.specialization);
+  }
+}
+
+void fuzz_limit(std::string_view input) {
+  const ResourceLimit limit = parse_limit(input);
+  hold(parse_limit(concat(resource_name(limit.resource), '=', limit.soft, ':', limit.hard)) == limit,
+       "a limit survives printing");
+}
+
+void fuzz_cpus(std::string_view input) {
+  const std::vector<uint32_t> cpus = parse_cpus(input);
+  hold(!cpus.empty() && std::ranges::is_sorted(cpus) && cpus.back() < Plan::kMaxCpus, "CPUs fit in a mask");
+}
+
+void fuzz_capabilities(std::string_view input) {
+  hold(parse_capabilities(input) != 0 || input.empty() || input == "none", "every name gives a capability");
+}
+
+void fuzz_duration(std::string_view input) { hold(parse_milliseconds(input) > 0, "a duration is positive"); }
+
+void fuzz_property_fields(std::string_view input) {
+  hold(input.starts_with(property_wire::encode(property_wire::decode(input))), "fields survive encoding");
+}
+
+void fuzz_vm_option(std::string_view input) {
+  hold(!is_harmless_vm_option(input) || !why_not_forkable(std::array{std::string(input)}),
+       "a harmless option is forkable");
+}
+
+}  // namespace
+
+const std::vector<FuzzTarget>& fuzz_targets() {
+  static const std::vector<FuzzTarget> targets{
+      {"frames", fuzz_frames, {"\0\0\0\2{}\0\0\0\0\0\0\0\1x"s}},
+      {"request",
+       fuzz_request,
+       {R"({"version":1,"type":"spawn","target":"A","arguments":["é",{"hex":"ff"}],"descriptors":[0,2],"uid":7,"gid":8,)"
+        R"("groups":[9],"limits":[{"resource":7,"soft":1,"hard":2}],"cpus":[1],"nice":-3,"empty_folders":["/a"]})",
+        R"({"version":1,"type":"kill","pid":12,"signal":9})"}},
+      {"reply", fuzz_reply, {R"({"type":"exited","status":3})", R"({"type":"ps","apps":[{"pid":1,"command":["a"]}]})"}},
+      {"android",
+       fuzz_android,
+       {"1\n--get-pid\n7\n--runtime-args\n--setuid=5\n--setgid=6\n--rlimit=7,1,-1\n--capabilities=0x3,01\nMain\nx\n"}},
+      {"limit", fuzz_limit, {"nofile=64:1K", "RLIMIT_CORE=unlimited"}},
+      {"cpus", fuzz_cpus, {"0,2-5,1000"}},
+      {"capabilities", fuzz_capabilities, {"kill,CAP_NET_ADMIN"}},
+      {"duration", fuzz_duration, {"1.5s", "250ms"}},
+      {"property-fields", fuzz_property_fields, {"set\0a.b\0c\0"s}},
+      {"vm-option", fuzz_vm_option, {"-XX:+UseZGC", "-Xlog:gc:file=a", "-Xmx1g", "-Da=b"}},
+  };
+  return targets;
+}
+
+}  // namespace zygote::testing
