@@ -9,6 +9,7 @@
 #include "protocol/codec.h"
 #include "protocol/files.h"
 #include "protocol/frame.h"
+#include "protocol/text.h"
 #include "protocol/unix_socket.h"
 #include "runtime/launch/vm_options.h"
 #include "runtime/process/compile_plan.h"
