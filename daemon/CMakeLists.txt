@@ -1,2 +1,3 @@
 add_subdirectory(android)
 add_subdirectory(policy)
+add_subdirectory(zjava)

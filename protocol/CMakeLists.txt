@@ -15,7 +15,10 @@ add_library(zygote_codec STATIC
 target_link_libraries(zygote_codec PUBLIC zygote_protocol $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_library(zygote_client STATIC
+  client/attach.cpp
   client/connection.cpp
+  client/job_control.cpp
+  client/terminal.cpp
 )
 add_library(zygote::client ALIAS zygote_client)
 target_link_libraries(zygote_client PUBLIC zygote_codec)

@@ -1,11 +1,13 @@
 #include "protocol/files.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 
 #include "protocol/error.h"
 #include "protocol/text.h"
@@ -54,6 +56,16 @@ std::string read_to_end(int fd) {
 std::optional<std::string> try_read_file(const std::string& path) {
   const UniqueFd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   return file ? try_read_to_end(file.get()) : std::nullopt;
+}
+
+std::vector<std::string> folder_entries(const std::string& path) {
+  const std::unique_ptr<DIR, decltype([](DIR* open) { ::closedir(open); })> folder(::opendir(path.c_str()));
+  std::vector<std::string> names;
+  while (const dirent* entry = folder ? ::readdir(folder.get()) : nullptr) {
+    const std::string_view name = static_cast<const char*>(entry->d_name);
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  return names;
 }
 
 void write_all(int fd, std::string_view bytes) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "protocol/unique_fd.h"
 
@@ -18,6 +19,9 @@ void write_all(int fd, std::string_view bytes);
 
 // Empty if the file cannot be opened or read.
 std::optional<std::string> try_read_file(const std::string& path);
+
+// The names in a folder, in its own order, without "." and "..". Empty if it cannot be read.
+std::vector<std::string> folder_entries(const std::string& path);
 
 // Readers see the old contents or the new, never a part.
 void replace_file(const std::string& path, std::string_view contents, mode_t mode = 0600);

@@ -39,6 +39,15 @@ std::string hex_byte(char byte) {
   return {kDigits[value / 16U], kDigits[value % 16U]};
 }
 
+std::optional<std::string_view> find_field(std::string_view text, std::string_view key) {
+  for (size_t start = text.find(key); start != std::string_view::npos; start = text.find(key, start + 1)) {
+    if (start != 0 && text[start - 1] != '\n') continue;
+    const std::string_view rest = text.substr(start + key.size());
+    return trim(rest.substr(0, rest.find('\n')));
+  }
+  return std::nullopt;
+}
+
 std::string printable(std::string_view text) {
   std::string escaped;
   for (const char character : text) {

@@ -31,6 +31,10 @@ std::string_view trim(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
 std::string hex_byte(char byte);
 
+// The rest of the line that starts with `key`, trimmed, in a file such as /proc/PID/status ("Uid:") or a cgroup's
+// cpu.stat ("user_usec ").
+std::optional<std::string_view> find_field(std::string_view text, std::string_view key);
+
 // Escapes control characters, so that a user's text cannot forge a log line or drive a terminal.
 std::string printable(std::string_view text);
 

@@ -1,20 +1,14 @@
 #include "runtime/launch/class_path.h"
 
-#include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <memory>
-
+#include "protocol/files.h"
 #include "protocol/text.h"
 #include "runtime/launch/paths.h"
 
 namespace zygote {
 namespace {
-
-struct CloseFolder {
-  void operator()(DIR* folder) const { ::closedir(folder); }
-};
 
 bool is_wildcard(const std::string& entry) { return file_name(entry) == "*" && ::access(entry.c_str(), F_OK) != 0; }
 
@@ -24,10 +18,8 @@ bool is_jar_name(std::string_view name) {
 
 std::vector<std::string> jars_matching(const std::string& wildcard) {
   const std::string prefix = wildcard.substr(0, wildcard.size() - 1);
-  const std::unique_ptr<DIR, CloseFolder> folder(::opendir(prefix.empty() ? "." : prefix.c_str()));
   std::vector<std::string> jars;
-  while (const dirent* entry = folder ? ::readdir(folder.get()) : nullptr) {
-    const std::string_view name = static_cast<const char*>(entry->d_name);
+  for (const std::string& name : folder_entries(prefix.empty() ? "." : prefix)) {
     if (is_jar_name(name)) jars.push_back(concat(prefix, name));
   }
   return jars;

@@ -47,6 +47,8 @@ std::optional<std::string> real_tool_at(const std::string& path) {
   }
   std::optional<std::string> canonical = canonical_path(path);
   if (!canonical || file_name(*canonical) == "zjava") return std::nullopt;
+  // So is a script that calls it. A real launcher is larger than this.
+  if (tool.st_size < 4096 && try_read_file(path).value_or("").find("zjava") != std::string::npos) return std::nullopt;
   struct stat self {};
   if (::stat("/proc/self/exe", &self) == 0 && self.st_dev == tool.st_dev && self.st_ino == tool.st_ino) {
     return std::nullopt;

@@ -1,6 +1,7 @@
 #include "runtime/launch/vm_options.h"
 
 #include <algorithm>
+#include <array>
 
 #include "protocol/text.h"
 
@@ -49,6 +50,8 @@ constexpr Refusal kRefusals[] = {
      "create the loader in main, or use plain java"},
     {"-Djava.security.manager*", "its policy would be fixed for the template's folder and class path",
      "confine the app with a seccomp profile, or use plain java"},
+    {"-Duser.dir=* -Dsun.nio.fs.chdirAllowed*", "each child has its caller's working directory",
+     "change to the folder before you start the app"},
     {"-XX:Flags=* -XX:VMOptionsFile=*", "the options in the file cannot be checked", "give them one by one"},
     {"-XX:+PauseAtStartup -XX:+PauseAtExit", "it waits for a person", "use plain java"},
 };
@@ -57,13 +60,21 @@ constexpr Refusal kRefusals[] = {
 constexpr std::string_view kExemptOptions =
     "-Xlog:disable -Djava.security.manager=allow -Djava.security.manager=disallow";
 
-// Options that name files are absent: the daemon has another working directory and would not see the files change.
+// Options that name files are absent, since the daemon has another working directory and would not see the files
+// change. The module path is the exception: it is made absolute, and watched.
 constexpr std::string_view kHarmlessOptions =
-    "-D* -Xms* -Xmx* -Xmn* -Xss* -Xint -Xmixed -Xbatch -Xshare:auto -Xshare:on -Xshare:off -Xverify:all "
+    "-Xms* -Xmx* -Xmn* -Xss* -Xint -Xmixed -Xbatch -Xshare:auto -Xshare:on -Xshare:off -Xverify:all "
     "-Xverify:remote -Xnoclassgc -Xlog:disable -ea -ea:* -da -da:* -esa -dsa -enableassertions -enableassertions:* "
     "-disableassertions -disableassertions:* -enablesystemassertions -disablesystemassertions --enable-preview "
-    "--add-modules=* --limit-modules=* --add-reads=* --add-exports=* --add-opens=* --enable-native-access=* "
+    "--module-path=* --add-modules=* --limit-modules=* --add-reads=* --add-exports=* --add-opens=* "
+    "--enable-native-access=* "
     "--illegal-native-access=* --sun-misc-unsafe-memory-access=* --finalization=*";
+
+// With these the JDK would read a file, print, or take the launcher's place while the template boots.
+constexpr std::string_view kUnsafeProperties =
+    "java.home java.class.path sun.boot.* sun.java.* jdk.module.* java.security.properties "
+    "java.security.debug java.lang.invoke.* jdk.invoke.* jdk.internal.lambda.* jdk.debug jdk.jar.debug "
+    "sun.misc.URLClassPath.debug sun.jnu.encoding";
 
 constexpr std::string_view kHarmlessFlags =
     // Collectors and their tuning
@@ -116,6 +127,13 @@ std::optional<std::string> why_not_forkable(std::span<const std::string> vm_opti
 }
 
 bool is_harmless_vm_option(std::string_view option) {
+  if (why_not_forkable(std::array{std::string(option)})) return false;
+  if (option.starts_with("-D")) {
+    const std::string_view name = option.substr(2, option.find('=') - 2);
+    // The JDK's properties go on the daemon's command line, which other users can read.
+    const bool is_secret = is_jdk_property(name) && name.ends_with("assword");
+    return !name.empty() && !is_secret && !matches_any(kUnsafeProperties, name);
+  }
   return option.starts_with("-XX:") ? matches_any(kHarmlessFlags, flag_name(option))
                                     : matches_any(kHarmlessOptions, option);
 }

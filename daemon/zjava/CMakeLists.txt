@@ -1,0 +1,19 @@
+add_library(zygote_zjava STATIC
+  daemon_starter.cpp
+  dispatch.cpp
+  folders.cpp
+  history.cpp
+  real_java.cpp
+  settings.cpp
+  templates.cpp
+)
+target_link_libraries(zygote_zjava PUBLIC zygote_client zygote_java_command)
+
+add_executable(zjava ../commands/zjava.cpp)
+target_link_libraries(zjava PRIVATE zygote_zjava)
+# Loading the shared C++ library would take longer than all the rest of a call. A sanitizer needs it all the same.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(zjava PRIVATE -static)
+endif()
+add_custom_command(TARGET zjava POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink zjava $<TARGET_FILE_DIR:zjava>/zjavac)

@@ -1,0 +1,126 @@
+#include "daemon/zjava/daemon_starter.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "daemon/zjava/templates.h"
+#include "protocol/client/job_control.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+
+namespace zygote {
+namespace {
+
+constexpr int kLockDescriptor = 3;
+
+bool is_listening(const TemplateFolder& folder) { return static_cast<bool>(try_connect_unix(folder.socket())); }
+
+std::vector<std::string> daemon_command(const DaemonOrder& order, const TemplateFolder& folder) {
+  const TemplateRecipe& recipe = order.recipe;
+  std::vector<std::string> words{installed_file("bin/zygoted"), "--learn", "--no-platform"};
+  const auto add = [&](const char* option, const std::string& value) { words.insert(words.end(), {option, value}); };
+  add("--socket", folder.socket());
+  add("--java-home", recipe.jdk.home);
+  if (order.key.jar_count > 0) add("-cp", join(std::span(recipe.jars).first(order.key.jar_count), ":"));
+  add("--profile", order.folders.profile(order.key.profile));
+  add("--idle-timeout", concat(order.settings.idle_seconds));
+  add("--refusal-file", folder.refusal_file());
+  if (recipe.is_for_javac) words.emplace_back("--javac");
+  if (recipe.warm_up) add("--warm-up", *recipe.warm_up);
+  words.emplace_back("--");
+  words.insert(words.end(), recipe.vm_options.begin(), recipe.vm_options.end());
+  return words;
+}
+
+pid_t spawn_program(const std::vector<std::string>& words, const std::vector<std::string>& environment) {
+  pid_t pid = 0;
+  const int error =
+      ::posix_spawn(&pid, words[0].c_str(), nullptr, nullptr, c_strings(words).data(), c_strings(environment).data());
+  if (error != 0) throw SystemError(concat("cannot run ", words[0]), error);
+  return pid;
+}
+
+std::string logged(const TemplateFolder& folder) { return std::string(trim(read_file(folder.log()))); }
+
+// What a VM says of its options while it boots, such as a deprecation warning, would not reach a child's caller.
+void check_silent_boot(const TemplateRecipe& recipe, const TemplateFolder& folder) {
+  if (recipe.vm_options.empty()) return;
+  std::vector<std::string> words{recipe.jdk.java()};
+  words.insert(words.end(), recipe.vm_options.begin(), recipe.vm_options.end());
+  words.insert(words.end(), {"--dry-run", "sun.security.tools.keytool.Main"});  // any main class of java.base
+  ::waitpid(spawn_program(words, recipe.environment), nullptr, 0);
+  if (const std::string output = logged(folder); !output.empty())
+    throw Error("with these options java says: " + output);
+}
+
+void run_daemon(const DaemonOrder& order, const TemplateFolder& folder) {
+  lock_file(folder.daemon_lock(), LOCK_SH);  // the last daemon may still be on its way out
+  const UniqueFd log = open_file(folder.log(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
+  ::dup2(log.get(), STDOUT_FILENO);
+  ::dup2(log.get(), STDERR_FILENO);
+  check_silent_boot(order.recipe, folder);
+  const pid_t daemon = spawn_program(daemon_command(order, folder), order.recipe.environment);
+  while (!is_listening(folder)) {
+    if (::waitpid(daemon, nullptr, WNOHANG) != 0) throw Error("the daemon ended at once: " + logged(folder));
+    ::poll(nullptr, 0, 2);
+  }
+}
+
+// Leaves this process with /dev/null for stdio, the lock, and nothing else of the caller's.
+void leave_caller(int lock) {
+  ::setsid();
+  check(::chdir("/"), "cannot change to /");
+  ::umask(077);
+  for (int signal = 1; signal < NSIG; ++signal) static_cast<void>(std::signal(signal, SIG_DFL));
+  sigset_t none{};
+  ::sigemptyset(&none);
+  ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
+
+  ::dup2(lock, kLockDescriptor);
+  ::fcntl(kLockDescriptor, F_SETFD, FD_CLOEXEC);
+  for (const int descriptor : numbered_entries("/proc/self/fd")) {
+    if (descriptor != kLockDescriptor) ::close(descriptor);
+  }
+  for (int stdio = STDIN_FILENO; stdio <= STDERR_FILENO; ++stdio) check(::open("/dev/null", O_RDWR), "cannot open");
+}
+
+// The work goes to a grandchild, so that the java which the caller becomes has no child that it did not start.
+[[noreturn]] void become_starter(const DaemonOrder& order, const TemplateFolder& folder, int lock) noexcept {
+  try {
+    leave_caller(lock);
+    if (check(::fork(), "cannot fork") > 0) ::_exit(0);
+    run_daemon(order, folder);
+    ::utimensat(AT_FDCWD, folder.path().c_str(), nullptr, 0);
+    trim_templates(order.folders, order.settings.max_templates);
+  } catch (const std::exception& error) {
+    const UniqueFd refusal(::open(folder.refusal_file().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    const std::string_view reason = error.what();
+    ::_exit(refusal && ::write(refusal.get(), reason.data(), reason.size()) < 0 ? 2 : 1);
+  }
+  ::_exit(0);
+}
+
+}  // namespace
+
+void start_daemon(const DaemonOrder& order, bool wait) {
+  const TemplateFolder folder = order.folders.of_template(order.key.name);
+  make_private_folder(folder.path());
+  UniqueFd turn = lock_file(folder.start_lock(), wait ? LOCK_EX : LOCK_EX | LOCK_NB);
+  if (!turn || is_listening(folder)) return;
+  ::unlink(folder.refusal_file().c_str());
+
+  const pid_t child = check(::fork(), "cannot fork");
+  if (child == 0) become_starter(order, folder, turn.get());
+  TEMP_FAILURE_RETRY(::waitpid(child, nullptr, 0));
+  turn.reset();
+  if (wait) lock_file(folder.start_lock(), LOCK_EX);
+}
+
+}  // namespace zygote

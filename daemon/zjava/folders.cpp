@@ -1,0 +1,113 @@
+#include "daemon/zjava/folders.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <ctime>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "runtime/launch/paths.h"
+
+namespace zygote {
+namespace {
+
+// The cause may pass, as when a jar was being written.
+constexpr time_t kRefusalSeconds = 600;
+
+std::optional<std::string> absolute_variable(const char* name) {
+  std::optional<std::string> value = variable(name);
+  return value && value->starts_with('/') ? value : std::nullopt;
+}
+
+std::optional<std::string> chosen_folder() {
+  const std::string chosen = variable("ZYGOTE_DIR").value_or("");
+  if (chosen.empty()) return std::nullopt;
+  if (chosen.starts_with('/')) return chosen;
+  const std::optional<std::string> here = canonical_path(".");
+  if (!here) throw_errno("cannot resolve ZYGOTE_DIR");
+  return concat(*here, '/', chosen);
+}
+
+bool is_ours(const std::string& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid();
+}
+
+std::string run_folder() {
+  if (const std::optional<std::string> chosen = chosen_folder()) return *chosen + "/run";
+  // After su or sudo the variable may still name another user's folder.
+  const std::optional<std::string> runtime = absolute_variable("XDG_RUNTIME_DIR");
+  return runtime && is_ours(*runtime) ? *runtime + "/zygote" : concat("/tmp/zygote-", ::geteuid());
+}
+
+UniqueFd lock_path(const std::string& path, int flags, int operation) {
+  UniqueFd file(::open(path.c_str(), flags | O_RDONLY | O_CLOEXEC, 0600));
+  if (file && TEMP_FAILURE_RETRY(::flock(file.get(), operation)) != 0) file.reset();
+  return file;
+}
+
+}  // namespace
+
+std::optional<std::string> TemplateFolder::recent_refusal() const {
+  struct stat status {};
+  if (::stat(refusal_file().c_str(), &status) != 0 || std::time(nullptr) - status.st_mtime > kRefusalSeconds) {
+    return std::nullopt;
+  }
+  return std::string(trim(try_read_file(refusal_file()).value_or("")));
+}
+
+Folders::Folders() : run_(run_folder()) {
+  struct stat status {};
+  if (::lstat(run_.c_str(), &status) != 0) {
+    make_private_folder(run_);
+    check(::lstat(run_.c_str(), &status), concat("cannot examine ", run_));
+  }
+  if (!S_ISDIR(status.st_mode) || status.st_uid != ::geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
+    throw Error(concat(run_, " must be a folder of this user's with mode 0700"));
+  }
+}
+
+std::vector<TemplateFolder> Folders::all_templates() const {
+  std::vector<TemplateFolder> folders;
+  for (const std::string& name : folder_entries(run_)) {
+    if (parse_integer<uint64_t>(name, 16)) folders.push_back(of_template(name));
+  }
+  return folders;
+}
+
+std::string Folders::profile(const std::string& name) const {
+  std::string folder = run_;
+  const std::optional<std::string> cache = base_folder("XDG_CACHE_HOME", ".cache");
+  if (const std::optional<std::string> chosen = chosen_folder()) {
+    folder = *chosen;
+  } else if (cache && (is_ours(*cache) || is_ours(std::string(parent_folder(*cache))))) {
+    folder = *cache + "/zygote";
+  }
+  make_private_folder(folder + "/profiles");
+  return concat(folder, "/profiles/", name);
+}
+
+std::optional<std::string> base_folder(const char* name, const char* default_in_home) {
+  if (std::optional<std::string> folder = absolute_variable(name)) return folder;
+  const std::optional<std::string> home = absolute_variable("HOME");
+  return home ? std::optional(concat(*home, '/', default_in_home)) : std::nullopt;
+}
+
+void make_private_folder(const std::string& path) {
+  if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return;
+  if (errno == ENOENT) {
+    make_private_folder(std::string(parent_folder(path)));
+    if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return;
+  }
+  throw_errno(concat("cannot create ", path));
+}
+
+UniqueFd lock_file(const std::string& path, int operation) { return lock_path(path, O_CREAT, operation); }
+
+UniqueFd lock_folder(const std::string& path, int operation) { return lock_path(path, O_DIRECTORY, operation); }
+
+}  // namespace zygote

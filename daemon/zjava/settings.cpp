@@ -1,0 +1,47 @@
+#include "daemon/zjava/settings.h"
+
+#include <fcntl.h>
+
+#include "daemon/zjava/folders.h"
+#include "protocol/files.h"
+#include "protocol/json_fields.h"
+#include "protocol/text.h"
+#include "runtime/launch/paths.h"
+
+namespace zygote {
+
+void describe(auto& field, ZjavaSettings& settings) {
+  field("max_templates", settings.max_templates);
+  field("idle_seconds", settings.idle_seconds);
+  field("warm_ups", settings.warm_ups);
+}
+
+std::optional<std::string> ZjavaSettings::warm_up_for(const Program& program) const {
+  for (const auto& [name, command] : warm_ups) {
+    const bool names_jar = program.mode == LaunchMode::kJar && name.starts_with('/');
+    if (names_jar ? canonical_path(name) == canonical_path(program.target) : name == program.target) return command;
+  }
+  return std::nullopt;
+}
+
+ZjavaSettings load_zjava_settings() {
+  ZjavaSettings settings;
+  const std::optional<std::string> folder = base_folder("XDG_CONFIG_HOME", ".config");
+  if (!folder) return settings;
+  const std::string path = *folder + "/zygote/zjava.json";
+  const UniqueFd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return settings;
+  try {
+    json::read(json::parse(without_byte_order_mark(read_to_end(file.get()))), settings, json::UnknownKeys::kRefuse);
+    if (settings.max_templates == 0) throw Error("max_templates: expected at least 1");
+    if (settings.idle_seconds == 0) throw Error("idle_seconds: expected at least 1");
+    for (const auto& [name, command] : settings.warm_ups) {
+      if (trim(command).empty()) throw Error(concat("warm_ups: the command for ", name, " is empty"));
+    }
+  } catch (const Error& error) {
+    throw SettingsError(concat(path, ": ", error.what()));
+  }
+  return settings;
+}
+
+}  // namespace zygote

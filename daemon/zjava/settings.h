@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "protocol/error.h"
+#include "protocol/messages.h"
+
+namespace zygote {
+
+// A fault in the user's file. Unlike a reason to fall back, it stops the command, or nobody would notice it.
+class SettingsError : public Error {
+ public:
+  using Error::Error;
+};
+
+struct ZjavaSettings {
+  uint32_t max_templates = 8;
+  uint32_t idle_seconds = 1800;
+  std::map<std::string, std::string> warm_ups;  // a main class, module or jar's absolute path -> "CLASS ARG..."
+
+  [[nodiscard]] std::optional<std::string> warm_up_for(const Program& program) const;
+};
+
+// Reads zygote/zjava.json in the user's XDG configuration folder, if it is there. Throws SettingsError.
+ZjavaSettings load_zjava_settings();
+
+}  // namespace zygote

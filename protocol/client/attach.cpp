@@ -1,0 +1,200 @@
+#include "protocol/client/attach.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "protocol/client/job_control.h"
+#include "protocol/client/terminal.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+// The template keeps the numbers up to this one free.
+constexpr int kHighestDescriptor = 255;
+// The kernel passes 253 in one message, and the directory and the terminal take two.
+constexpr size_t kMostDescriptors = 251;
+
+constexpr int kTickMilliseconds = 50;
+constexpr int kStartGraceMilliseconds = 1000;
+
+// Lets the signal have its default effect on this process, whatever its mask and handlers are.
+void take_default_action(int signal) {
+  sigset_t only{};
+  ::sigemptyset(&only);
+  ::sigaddset(&only, signal);
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+  ::pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  ::pthread_sigmask(SIG_BLOCK, &only, nullptr);
+}
+
+UniqueFd intercept_signals() {
+  sigset_t signals{};
+  ::sigfillset(&signals);
+  ::sigdelset(&signals, SIGCHLD);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return UniqueFd(check(::signalfd(-1, &signals, SFD_CLOEXEC), "cannot receive signals"));
+}
+
+class Attachment {
+ public:
+  explicit Attachment(Connection& daemon) : daemon_(daemon) {}
+
+  void start(SpawnRequest request) {
+    const std::vector<int> inherited = request.descriptors;
+    std::vector<int> carried = inherited;
+    const UniqueFd directory = open_file(".", O_PATH | O_DIRECTORY);
+    carried.push_back(directory.get());
+    const UniqueFd app_terminal = terminal_ ? terminal_->open_app_side() : UniqueFd();
+    if (app_terminal) carried.push_back(app_terminal.get());
+    request.has_directory = true;
+    request.has_terminal = terminal_.has_value();
+    daemon_.send(std::move(request), carried);
+    for (const int descriptor : inherited) {
+      if (descriptor != STDERR_FILENO) ::close(descriptor);
+    }
+  }
+
+  // A signal waits for the app to start. If that takes long, as while a template boots, it is meant for us.
+  void await_start() {
+    for (;;) {
+      std::array<pollfd, 2> watched{
+          {{.fd = daemon_.socket(), .events = POLLIN}, {.fd = signals_.get(), .events = POLLIN}}};
+      wait_for(watched, -1);
+      if (watched[0].revents == 0) wait_for(std::span(watched).first(1), kStartGraceMilliseconds);
+      if (watched[0].revents != 0) break;
+      const int signal = static_cast<int>(next_signal().ssi_signo);
+      if (!is_ignored(signal)) take_default_action(signal);
+    }
+    app_ = daemon_.expect<StartedReply>().pid;
+  }
+
+  ExitedReply await_end() {
+    for (;;) {
+      std::array<pollfd, 4> watched{{{.fd = daemon_.socket(), .events = POLLIN},
+                                     {.fd = signals_.get(), .events = POLLIN},
+                                     {.fd = terminal_ ? terminal_->app_events() : -1, .events = POLLIN},
+                                     {.fd = terminal_ ? terminal_->awaited_input() : -1, .events = POLLIN}}};
+      const bool idle = wait_for(watched, terminal_ || !witness_ ? kTickMilliseconds : -1) == 0;
+      if (watched[0].revents != 0) break;
+      if (watched[1].revents != 0) handle(next_signal());
+      if (terminal_) terminal_->relay();
+      if (idle && !witness_) witness_.emplace();  // short runs do not pay for it
+      if (idle) stop_if_reading_in_background();
+    }
+    const auto end = daemon_.expect<ExitedReply>();
+    if (terminal_) terminal_->finish(end.signal.has_value());
+    return end;
+  }
+
+ private:
+  static int wait_for(std::span<pollfd> watched, int milliseconds) {
+    return static_cast<int>(
+        check(TEMP_FAILURE_RETRY(::poll(watched.data(), watched.size(), milliseconds)), "cannot wait for the app"));
+  }
+
+  signalfd_siginfo next_signal() {
+    signalfd_siginfo info{};
+    check(TEMP_FAILURE_RETRY(::read(signals_.get(), &info, sizeof info)), "cannot receive a signal");
+    return info;
+  }
+
+  void handle(const signalfd_siginfo& info) {
+    const int signal = static_cast<int>(info.ssi_signo);
+    // The kernel sends a terminal's signals to a whole group, which under java includes the app's subprocesses.
+    const bool witnessed = witness_ && witness_->has_received(signal);
+    if (witnessed) witness_.emplace();
+    const bool to_group = witnessed || info.ssi_code == SI_KERNEL;
+
+    if (signal == SIGCONT) {
+      if (!stop_if_reading_in_background()) send(SIGCONT, true);
+    } else if ((signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU) && has_default_action(app_, signal)) {
+      suspend(signal);
+    } else if (signal != SIGWINCH || !terminal_ || !terminal_->copy_size()) {
+      send(signal, to_group);
+    }
+  }
+
+  // The app's group is orphaned, since its parent is in another session, and there only SIGSTOP stops a process.
+  void suspend(int signal) {
+    send(SIGSTOP, true);
+    await_stop(app_);
+    take_default_action(signal);
+    // If our own group is orphaned too, we never stopped and nobody else will send this.
+    ::kill(::getpid(), SIGCONT);
+  }
+
+  // The kernel checks for background reads only on a process's controlling terminal, which the real one is not.
+  bool stop_if_reading_in_background() {
+    if (!terminal_ || !terminal_->is_in_background() || !is_reading_device(app_, terminal_->device())) return false;
+    ::kill(0, SIGTTIN);
+    return true;
+  }
+
+  void send(int signal, bool group) { daemon_.send(SignalRequest{.signal = signal, .group = group}); }
+
+  Connection& daemon_;
+  UniqueFd signals_ = intercept_signals();
+  std::optional<Terminal> terminal_ = Terminal::open();
+  std::optional<GroupWitness> witness_;
+  pid_t app_ = 0;
+};
+
+}  // namespace
+
+std::vector<int> inheritable_descriptors() {
+  std::vector<int> descriptors = numbered_entries("/proc/self/fd");
+  std::erase_if(descriptors, [](int descriptor) { return ::fcntl(descriptor, F_GETFD) != 0; });
+  std::ranges::sort(descriptors);
+  if (!descriptors.empty() && descriptors.back() > kHighestDescriptor) {
+    throw Error(concat("descriptor ", descriptors.back(), " is open, and an app inherits none above 255"));
+  }
+  if (descriptors.size() > kMostDescriptors) {
+    throw Error(concat(descriptors.size(), " descriptors are open, and an app inherits at most ", kMostDescriptors));
+  }
+  return descriptors;
+}
+
+void inherit_context(SpawnRequest& request) {
+  const std::vector<std::string> given = request.environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::string_view name = text.substr(0, text.find('=') + 1);
+    const auto replaces = [&](const std::string& other) { return other.starts_with(name); };
+    if (std::ranges::none_of(given, replaces)) request.environment.emplace_back(text);
+  }
+  const mode_t mask = ::umask(0);
+  ::umask(mask);
+  request.umask = request.umask.value_or(mask);
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (is_ignored(signal)) request.ignored_signals.push_back(signal);
+  }
+}
+
+ExitedReply attach(Connection& daemon, SpawnRequest request) {
+  Attachment attachment(daemon);
+  attachment.start(std::move(request));
+  attachment.await_start();
+  return attachment.await_end();
+}
+
+void exit_as(const ExitedReply& end) {
+  if (end.signal) {
+    ::prctl(PR_SET_DUMPABLE, 0);  // our core would replace the app's
+    take_default_action(*end.signal);
+  }
+  // A signal spares the first process of a pid namespace.
+  ::_exit(end.signal ? 128 + *end.signal : end.status.value_or(kClientFailureStatus));
+}
+
+}  // namespace zygote

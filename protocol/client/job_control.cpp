@@ -1,0 +1,92 @@
+#include "protocol/client/job_control.h"
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdint>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+std::string status_of(pid_t process) { return try_read_file(concat("/proc/", process, "/status")).value_or(""); }
+
+bool mask_has(std::string_view status, std::string_view field, int signal) {
+  const uint64_t mask = parse_integer<uint64_t>(find_field(status, field).value_or(""), 16).value_or(0);
+  return ((mask >> static_cast<unsigned>(signal - 1)) & 1U) != 0;
+}
+
+std::vector<int> threads_of(pid_t process) { return numbered_entries(concat("/proc/", process, "/task")); }
+
+}  // namespace
+
+std::vector<int> numbered_entries(const std::string& folder) {
+  std::vector<int> numbers;
+  for (const std::string& name : folder_entries(folder)) {
+    if (const std::optional<int> number = parse_integer<int>(name)) numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+bool is_ignored(int signal) {
+  struct sigaction action {};
+  return ::sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+bool has_default_action(pid_t process, int signal) {
+  const std::string status = status_of(process);
+  return !mask_has(status, "SigCgt:", signal) && !mask_has(status, "SigIgn:", signal);
+}
+
+void await_stop(pid_t process) {
+  const auto is_awake = [](pid_t thread) {
+    const std::string status = status_of(thread);
+    const std::string_view state = find_field(status, "State:").value_or("");
+    return state.starts_with('R') || state.starts_with('S');
+  };
+  for (int milliseconds = 0; milliseconds < 1000 && std::ranges::any_of(threads_of(process), is_awake);
+       ++milliseconds) {
+    ::poll(nullptr, 0, 1);
+  }
+}
+
+bool is_reading_device(pid_t process, dev_t device) {
+  return std::ranges::any_of(threads_of(process), [&](pid_t thread) {
+    // The call's number in decimal, then its arguments: "0 0x3 0x7ffd5c0 ..."
+    const std::vector<std::string> call = split(try_read_file(concat("/proc/", thread, "/syscall")).value_or(""), ' ');
+    if (call.size() < 2 || parse_integer<int>(call[0]) != SYS_read) return false;
+    const int descriptor = parse_integer<int>(std::string_view(call[1]).substr(2), 16).value_or(-1);
+    struct stat file {};
+    return ::stat(concat("/proc/", process, "/fd/", descriptor).c_str(), &file) == 0 && S_ISCHR(file.st_mode) &&
+           file.st_rdev == device;
+  });
+}
+
+GroupWitness::GroupWitness() {
+  const pid_t parent = ::getpid();
+  pid_ = ::fork();
+  if (pid_ != 0) return;
+  // The daemon and the readers of our pipes must see them close when the client dies.
+  for (const int descriptor : numbered_entries("/proc/self/fd")) ::close(descriptor);
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  while (::getppid() == parent) ::pause();
+  ::_exit(0);
+}
+
+GroupWitness::~GroupWitness() {
+  if (pid_ < 0) return;
+  ::kill(pid_, SIGKILL);
+  TEMP_FAILURE_RETRY(::waitpid(pid_, nullptr, 0));
+}
+
+// The kernel signals the newest member of a group first, so the witness has its signal before we have ours.
+bool GroupWitness::has_received(int signal) const { return mask_has(status_of(pid_), "ShdPnd:", signal); }
+
+}  // namespace zygote

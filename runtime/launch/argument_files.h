@@ -1,0 +1,18 @@
+#pragma once
+
+// The two syntaxes in which the java launcher takes arguments from text. Both throw Error on text that the launcher
+// rejects or reads in a way that depends on its buffer's size.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zygote {
+
+// The contents of an @file.
+std::vector<std::string> split_argument_file(std::string_view text);
+
+// The value of JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS or _JAVA_OPTIONS: words with quotes but no escapes.
+std::vector<std::string> split_option_variable(std::string_view text);
+
+}  // namespace zygote

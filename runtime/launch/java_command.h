@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "protocol/messages.h"
+#include "runtime/launch/jdk.h"
+
+namespace zygote {
+
+// A command line as the JDK's launcher understands it.
+struct JavaCommand {
+  Program program;                      // with the whole class path, and no properties
+  std::vector<std::string> vm_options;  // from every source, in the order in which the VM applies them
+  std::string notices;                  // what the launcher and the VM print on stderr before main
+};
+
+// These read the launcher's variables and files too. They throw Error, giving the reason, on any command that only
+// the real launcher should run: an informational or malformed one, or one with an option not known to be harmless.
+JavaCommand parse_java_command(const Jdk& jdk, std::span<const std::string> arguments);
+JavaCommand parse_javac_command(const Jdk& jdk, std::span<const std::string> arguments);
+
+}  // namespace zygote
