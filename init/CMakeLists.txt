@@ -1,0 +1,38 @@
+add_library(zygote_rc STATIC
+  rc/commands.cpp
+  rc/input.cpp
+  rc/loader.cpp
+  rc/parser.cpp
+  rc/property_syntax.cpp
+  rc/service_options.cpp
+  rc/tokenizer.cpp
+  rc/values.cpp
+)
+target_link_libraries(zygote_rc PUBLIC zygote_process)
+
+add_library(zygote_supervisor STATIC
+  log.cpp
+  supervisor/action_queue.cpp
+  supervisor/commands.cpp
+  supervisor/properties.cpp
+  supervisor/service.cpp
+  supervisor/supervisor.cpp
+)
+target_link_libraries(zygote_supervisor PUBLIC zygote_rc PRIVATE spdlog::spdlog)
+
+add_executable(zygote-init
+  main.cpp
+  system/child.cpp
+  system/event_loop.cpp
+  system/java_service.cpp
+  system/linux_host.cpp
+  system/memory_cgroup.cpp
+  system/program_service.cpp
+  system/property_policy.cpp
+  system/property_server.cpp
+  system/socket_directory.cpp
+  system/system_commands.cpp
+)
+target_compile_definitions(zygote-init PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(zygote-init PRIVATE zygote_supervisor zygote_client zygote_properties Boost::headers CLI11::CLI11
+                                          Threads::Threads)

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +10,7 @@
 
 #include "protocol/error.h"
 #include "protocol/text.h"
-#include "protocol/unique_fd.h"
+#include "protocol/unix_socket.h"
 
 namespace zygote {
 namespace {
@@ -23,11 +22,8 @@ UniqueFd send_property_request(const std::string& path, std::string_view verb, c
     throw Error(concat("a property request is limited to ", property_wire::kMaxRequestBytes, " bytes"));
   }
   const std::string action = concat("cannot reach init at ", path);
-  sockaddr_un address{.sun_family = AF_UNIX};
-  if (path.size() >= sizeof address.sun_path) throw SystemError(action, ENAMETOOLONG);
-  std::ranges::copy(path, std::begin(address.sun_path));
-  UniqueFd socket(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), action));
-  check(TEMP_FAILURE_RETRY(::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address)), action);
+  UniqueFd socket = try_connect_unix(path);
+  if (!socket) throw_errno(action);
   // A request fits an empty socket buffer. EPIPE means that init has already answered, with a refusal.
   if (TEMP_FAILURE_RETRY(::send(socket.get(), request.data(), request.size(), MSG_NOSIGNAL)) < 0 && errno != EPIPE) {
     throw_errno(action);

@@ -1,0 +1,75 @@
+#include "init/rc/loader.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <set>
+
+#include "init/rc/input.h"
+#include "init/rc/parser.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote::init {
+namespace {
+
+constexpr size_t kMaxRcBytes = size_t{1024} * 1024;
+
+class Loader {
+ public:
+  explicit Loader(const PropertyLookup& lookup) : lookup_(lookup) {}
+
+  Script run(const std::string& path) && {
+    load(path);
+    return std::move(script_);
+  }
+
+ private:
+  void load(const std::string& path) {
+    const UniqueFd file = open_file(path, O_RDONLY);
+    struct stat status {};
+    check(::fstat(file.get(), &status), path);
+    if (others_may_write(status)) throw Error(concat("other users may write to ", path, ": run chmod go-w on it"));
+    if (!loaded_.emplace(status.st_dev, status.st_ino).second) return;
+    if (S_ISDIR(status.st_mode)) return load_directory(path);
+
+    for (const Import& import : parse(read_at_most(file, kMaxRcBytes, path), path, script_)) {
+      record_failure(concat(import.origin, ": import"),
+                     [&] { load(std::filesystem::path(path).parent_path() / expand(import.path, lookup_)); });
+    }
+  }
+
+  void load_directory(const std::string& path) {
+    std::set<std::string> files;
+    for (const auto& entry : std::filesystem::directory_iterator(path)) {
+      if (entry.is_regular_file()) files.insert(entry.path());
+    }
+    for (const std::string& file : files) record_failure(path, [&] { load(file); });
+  }
+
+  void record_failure(const std::string& origin, const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const std::runtime_error& error) {
+      script_.errors.push_back(concat(origin, ": ", error.what()));
+    }
+  }
+
+  const PropertyLookup& lookup_;
+  Script script_;
+  std::set<std::pair<dev_t, ino_t>> loaded_;  // a file counts once, which also ends a cycle of imports
+};
+
+}  // namespace
+
+Script load_script(const std::string& path, const PropertyLookup& lookup) { return Loader(lookup).run(path); }
+
+Script check_file(const std::string& path) {
+  Script script;
+  parse(read_at_most(open_file(path, O_RDONLY), kMaxRcBytes, path), path, script);
+  return script;
+}
+
+}  // namespace zygote::init

@@ -1,0 +1,74 @@
+#include "init/supervisor/action_queue.h"
+
+#include <algorithm>
+
+#include "init/log.h"
+#include "protocol/client/properties/wire.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote::init {
+
+ActionQueue::ActionQueue(std::vector<Action> actions, Properties& properties)
+    : actions_(std::move(actions)), properties_(properties) {
+  properties.observe([this](const std::string& name, const std::string& value) { on_property(name, value); });
+}
+
+void ActionQueue::trigger(const std::string& event) {
+  if (event.empty()) throw Error("the event has no name");
+  if (events_.size() >= kMaxEvents) throw Error(concat(kMaxEvents, " events are already waiting"));
+  boot_triggered_ = boot_triggered_ || event == "boot";
+  events_.push_back({.name = event});
+}
+
+void ActionQueue::begin_shutdown() {
+  phase_ = Phase::kShuttingDown;
+  commands_.clear();
+  events_ = {{.name = "shutdown"}};
+}
+
+const Command* ActionQueue::next() {
+  while (commands_.empty()) {
+    if (events_.empty() && !advance_boot()) return nullptr;
+    for (const Action& action : actions_) {
+      if (!matches(action, events_.front())) continue;
+      for (const Command& command : action.commands) commands_.push_back(&command);
+    }
+    events_.pop_front();
+  }
+  const Command* command = commands_.front();
+  commands_.pop_front();
+  return command;
+}
+
+void ActionQueue::on_property(const std::string& name, const std::string& value) {
+  const auto watches = [&](const Action& action) { return action.event.empty() && action.conditions.contains(name); };
+  if (phase_ != Phase::kRunning || std::ranges::none_of(actions_, watches)) return;
+  if (events_.size() >= kMaxEvents)
+    return log(LogLevel::kError, concat("the queue is full: ", name, " triggers nothing"));
+  events_.push_back({.property = name, .value = value});
+}
+
+// Android's own files trigger `boot` from late-init, after stages of theirs. It fires here only if none did.
+bool ActionQueue::advance_boot() {
+  if (phase_ != Phase::kBooting) return false;
+  if (!boot_triggered_) {
+    trigger("boot");
+  } else {
+    phase_ = Phase::kRunning;
+    events_.emplace_back();
+  }
+  return true;
+}
+
+bool ActionQueue::matches(const Action& action, const Event& event) const {
+  if (action.event != event.name) return false;
+  if (!event.property.empty() && !action.conditions.contains(event.property)) return false;
+  return std::ranges::all_of(action.conditions, [&](const auto& condition) {
+    const auto& [name, wanted] = condition;
+    if (name == event.property) return wanted == "*" || wanted == event.value;
+    return property_wire::matches(wanted, properties_.get(name));
+  });
+}
+
+}  // namespace zygote::init

@@ -1,0 +1,176 @@
+#include "init/supervisor/service.h"
+
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
+#include "init/log.h"
+#include "init/rc/values.h"
+
+namespace zygote::init {
+namespace {
+
+constexpr std::chrono::milliseconds kGentleKillGrace{200};
+constexpr size_t kFatalFailures = 5;
+constexpr std::array kStateNames{"stopped", "running", "stopping", "restarting"};
+
+std::string describe_exit(int wait_status) {
+  return WIFEXITED(wait_status) ? concat("exited with status ", WEXITSTATUS(wait_status))
+                                : concat("was killed by signal ", WTERMSIG(wait_status));
+}
+
+}  // namespace
+
+std::optional<TimePoint> earliest(std::optional<TimePoint> first, std::optional<TimePoint> second) {
+  if (first && second) return std::min(*first, *second);
+  return first ? first : second;
+}
+
+Service::Service(ServiceSpec spec, Host& host, Properties& properties, bool temporary)
+    : spec_(std::move(spec)), host_(host), properties_(properties), temporary_(temporary), disabled_(spec_.disabled) {}
+
+void Service::start() {
+  if (spec_.defective) throw Error(concat("service ", spec_.name, " has errors in its definition at ", spec_.origin));
+  if (retired_) throw Error("init is shutting down");
+  disabled_ = passed_over_ = false;
+  if (state_ == State::kStopping) sequel_ = Sequel::kStartAtOnce;
+  if (!has_process()) launch();
+}
+
+void Service::start_with_class() {
+  passed_over_ = disabled_;
+  if (!disabled_) start();
+}
+
+void Service::enable() {
+  disabled_ = spec_.disabled = false;
+  if (passed_over_) start();
+}
+
+void Service::restart() {
+  if (state_ == State::kStopped)
+    start();
+  else if (has_process())
+    end_process(Sequel::kRestart);
+  disabled_ = false;
+}
+
+void Service::stop() {
+  reset();
+  disabled_ = true;
+}
+
+void Service::reset() {
+  disabled_ = disabled_ || spec_.disabled;
+  passed_over_ = false;
+  if (has_process()) end_process(Sequel::kStayStopped);
+  if (state_ == State::kRestarting) become_stopped();
+}
+
+void Service::retire() {
+  retired_ = true;
+  if (state_ == State::kRestarting) become_stopped();
+}
+
+void Service::terminate(std::chrono::milliseconds grace) {
+  if (state_ != State::kRunning) return;
+  host_.signal(spec_, pid_, SIGTERM);
+  deadline_ = host_.now() + grace;
+  enter(State::kStopping);
+}
+
+void Service::on_exit(int wait_status) {
+  const bool succeeded = wait_status == 0;
+  const bool was_asked = state_ == State::kStopping;
+  log(succeeded || was_asked ? LogLevel::kInfo : LogLevel::kWarning,
+      concat("service ", spec_.name, " (pid ", pid_, ") ", describe_exit(wait_status)));
+  pid_ = 0;
+  ++runs_ended_;
+  if (retired_ || (was_asked && sequel_ == Sequel::kStayStopped)) return become_stopped();
+
+  if (!was_asked)
+    on_unasked_end(succeeded);
+  else if (sequel_ == Sequel::kRestart)
+    schedule_restart(succeeded);
+  else
+    return launch();
+  consequences_.run_onrestart = state_ == State::kRestarting;
+}
+
+void Service::on_time() {
+  if (!deadline_ || host_.now() < *deadline_) return;
+  deadline_.reset();
+  if (state_ == State::kRestarting) return launch();
+  if (state_ == State::kRunning) log(LogLevel::kWarning, concat("service ", spec_.name, " has timed out"));
+  host_.signal(spec_, pid_, SIGKILL);
+}
+
+void Service::launch() {
+  static uint64_t starts = 0;
+  if (state_ == State::kStopped) start_order_ = ++starts;
+  started_at_ = host_.now();
+  try {
+    const PropertyLookup lookup = properties_.lookup();
+    if (spec_.critical) critical_window_ = parse_critical_window(expand(spec_.critical->window, lookup));
+    ServiceSpec expanded = spec_;
+    for (size_t i = 1; i < expanded.command.size() && !temporary_; ++i) {
+      expanded.command[i] = expand(expanded.command[i], lookup);
+    }
+    for (FileSpec& file : expanded.files) file.path = expand(file.path, lookup);
+    pid_ = host_.launch(expanded, lookup);
+  } catch (const std::runtime_error& error) {
+    log(LogLevel::kError, concat(spec_.origin, ": cannot start ", spec_.name, ": ", error.what()));
+    ++runs_ended_;
+    return on_unasked_end(false);
+  }
+  log(LogLevel::kInfo, concat("service ", spec_.name, " started (pid ", pid_, ")"));
+  deadline_ = spec_.timeout ? std::optional(started_at_ + *spec_.timeout) : std::nullopt;
+  enter(State::kRunning);
+}
+
+void Service::end_process(Sequel sequel) {
+  sequel_ = sequel;
+  if (spec_.gentle_kill) return terminate(kGentleKillGrace);
+  host_.signal(spec_, pid_, SIGKILL);
+  deadline_.reset();
+  enter(State::kStopping);
+}
+
+void Service::on_unasked_end(bool succeeded) {
+  if (!succeeded) count_failure();
+  if (!spec_.oneshot && !consequences_.reboot_target) return schedule_restart(succeeded);
+  disabled_ = true;
+  become_stopped();
+}
+
+void Service::count_failure() {
+  consequences_.reboot_target = spec_.reboot_on_failure;
+  if (!spec_.critical || !critical_window_) return;
+  failures_.push_back(host_.now());
+  while (failures_.back() - failures_.front() > *critical_window_) failures_.pop_front();
+  if (failures_.size() < kFatalFailures) return;
+  log(LogLevel::kError, concat("critical service ", spec_.name, " has failed ", kFatalFailures, " times in ",
+                               critical_window_->count(), " minutes"));
+  consequences_.reboot_target = spec_.critical->target;
+}
+
+void Service::schedule_restart(bool succeeded) {
+  deadline_ = started_at_ + (succeeded ? spec_.restart_period : std::max(spec_.restart_period, kDefaultRestartPeriod));
+  enter(State::kRestarting);
+}
+
+void Service::become_stopped() {
+  deadline_.reset();
+  host_.release(spec_);
+  enter(State::kStopped);
+}
+
+void Service::enter(State state) {
+  state_ = state;
+  const std::string property = state_property(spec_.name);
+  const char* value = kStateNames.at(static_cast<size_t>(state));
+  if (!temporary_ && properties_.get(property) != value) properties_.set(property, value);
+}
+
+}  // namespace zygote::init

@@ -1,0 +1,150 @@
+#include "init/supervisor/supervisor.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "init/log.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote::init {
+namespace {
+
+constexpr std::chrono::milliseconds kPollInterval{10};
+
+// "shutdown[,REASON]" or "reboot[,TARGET]"
+Ending parse_power_control(const std::string& value) {
+  const Words parts = split(value, ',');
+  if (parts[0] == "shutdown") return {};
+  if (parts[0] == "reboot") return {.kind = Ending::Kind::kReboot, .target = parts.size() > 1 ? parts[1] : ""};
+  throw Error("sys.powerctl takes shutdown or reboot[,TARGET]");
+}
+
+}  // namespace
+
+Supervisor::Supervisor(Script script, Host& host, Properties& properties)
+    : host_(host), properties_(properties), queue_(std::move(script.actions), properties) {
+  for (ServiceSpec& spec : script.services) services_.emplace_back(std::move(spec), host, properties);
+}
+
+bool Supervisor::step() {
+  if (settle_services()) return true;
+  if (!ending_) return run_next_command();
+  if (shutdown_actions_deadline_) {
+    if (host_.now() < *shutdown_actions_deadline_) {
+      if (run_next_command()) return true;
+      if (!holds_.empty()) return false;
+    }
+    retire_services();
+  }
+  terminate_next_service();
+  return false;
+}
+
+std::optional<TimePoint> Supervisor::next_deadline() const {
+  std::optional<TimePoint> deadline = shutdown_actions_deadline_;
+  for (const Service& service : services_) deadline = earliest(deadline, service.deadline());
+  if (std::ranges::any_of(holds_, &Hold::polled)) deadline = earliest(deadline, host_.now() + kPollInterval);
+  return deadline;
+}
+
+void Supervisor::on_exit(pid_t pid, int wait_status) {
+  const auto service = std::ranges::find(services_, pid, &Service::pid);
+  if (service != services_.end()) service->on_exit(wait_status);
+}
+
+void Supervisor::set_property(const std::string& name, const std::string& value) {
+  constexpr std::string_view kControlPrefix = "ctl.";
+  if (name.starts_with(kControlPrefix)) return control(name.substr(kControlPrefix.size()), value);
+  if (name.starts_with(kStatePropertyPrefix)) throw Error(concat(name, " is set by init alone"));
+  const auto ending = name == "sys.powerctl" ? std::optional(parse_power_control(value)) : std::nullopt;
+  properties_.set(name, value);
+  drop_finished_holds();
+  if (ending) shut_down(*ending);
+}
+
+void Supervisor::shut_down(Ending ending) {
+  if (ending_) return;
+  log(LogLevel::kInfo, "shutting down");
+  ending_ = std::move(ending);
+  shutdown_actions_deadline_ = host_.now() + kShutdownGrace;
+  holds_.clear();
+  queue_.begin_shutdown();
+}
+
+void Supervisor::hurry_shutdown() {
+  retire_services();
+  for (Service& service : services_) service.stop();
+}
+
+std::optional<Ending> Supervisor::ended() const {
+  if (shutdown_actions_deadline_ || std::ranges::any_of(services_, &Service::has_process)) return std::nullopt;
+  return ending_;
+}
+
+// True if a service's end had consequences, which may have touched services that were already looked at.
+bool Supervisor::settle_services() {
+  bool acted = false;
+  const auto follow_up = [&](Service& service) {
+    const Service::Consequences consequences = service.take_consequences();
+    if (consequences.reboot_target) {
+      shut_down({.kind = Ending::Kind::kReboot, .target = *consequences.reboot_target, .is_failure = true});
+    } else if (consequences.run_onrestart && !ending_) {
+      for (const Command& command : service.spec().on_restart) run(command);
+      acted = true;
+    }
+  };
+  // All onrestart commands come before any restart.
+  std::ranges::for_each(services_, follow_up);
+  for (Service& service : services_) service.on_time();
+  std::ranges::for_each(services_, follow_up);
+
+  drop_finished_holds();  // before the services that they refer to
+  services_.remove_if([](const Service& service) { return service.is_temporary() && !service.has_process(); });
+  return acted;
+}
+
+bool Supervisor::run_next_command() {
+  const Command* command = holds_.empty() ? queue_.next() : nullptr;
+  if (command != nullptr) run(*command);
+  return command != nullptr;
+}
+
+void Supervisor::retire_services() {
+  shutdown_actions_deadline_.reset();
+  holds_.clear();
+  for (Service& service : services_) service.retire();
+}
+
+// A Java service ends before any other, since it would die unwarned with its zygote.
+void Supervisor::terminate_next_service() {
+  const auto urgency = [](const Service& service) {
+    return std::tuple(service.has_process(), !service.spec().stops_last, service.spec().zygote.has_value(),
+                      service.start_order());
+  };
+  const auto next = std::ranges::max_element(services_, {}, urgency);
+  if (next != services_.end()) next->terminate(kShutdownGrace);
+}
+
+void Supervisor::drop_finished_holds() {
+  std::erase_if(holds_, [](const Hold& hold) { return hold.is_over(); });
+}
+
+void Supervisor::control(const std::string& order, const std::string& name) {
+  Service& service = find_service(name);
+  if (order == "start") return service.start();
+  if (order == "stop") return service.stop();
+  if (order == "restart") return service.restart();
+  if (order == "oneshot_on" || order == "oneshot_off") return service.set_oneshot(order.ends_with("_on"));
+  if (order == "sigstop_on" || order == "sigstop_off") return service.set_sigstop(order.ends_with("_on"));
+  throw Error(concat("there is no control ctl.", order));
+}
+
+Service& Supervisor::find_service(const std::string& name) {
+  for (Service& service : services_) {
+    if (service.spec().name == name && !service.is_temporary()) return service;
+  }
+  throw Error(concat("there is no service \"", name, '"'));
+}
+
+}  // namespace zygote::init

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "init/supervisor/action_queue.h"
+#include "init/supervisor/host.h"
+#include "init/supervisor/properties.h"
+#include "init/supervisor/service.h"
+
+namespace zygote::init {
+
+// What is to become of the machine once every service has stopped, if init is the machine's first process.
+struct Ending {
+  enum class Kind { kPowerOff, kHalt, kReboot };
+  Kind kind = Kind::kPowerOff;
+  std::string target;  // for the boot loader
+  bool is_failure = false;
+  bool operator==(const Ending&) const = default;
+};
+
+// Runs a script. It never blocks and makes no system call: its owner reports what happens, and calls step() afterwards
+// and at next_deadline().
+class Supervisor {
+ public:
+  // For the `shutdown` actions together, and then for each service to heed SIGTERM.
+  static constexpr std::chrono::seconds kShutdownGrace{5};
+
+  Supervisor(Script script, Host& host, Properties& properties);
+
+  // Acts on deadlines, and runs at most one command. True if there may be more to do at once.
+  bool step();
+  [[nodiscard]] std::optional<TimePoint> next_deadline() const;
+
+  void on_exit(pid_t pid, int wait_status);
+
+  // Sets a property, or obeys ctl.* and sys.powerctl. Throws Error.
+  void set_property(const std::string& name, const std::string& value);
+
+  // Runs the `shutdown` actions, then ends the services one at a time, from the last to start to the first.
+  void shut_down(Ending ending);
+  [[nodiscard]] bool is_shutting_down() const { return ending_.has_value(); }
+  void hurry_shutdown();
+
+  // Set once the shutdown is complete.
+  [[nodiscard]] std::optional<Ending> ended() const;
+
+ private:
+  // A reason for the action queue to wait.
+  struct Hold {
+    std::function<bool()> is_over;
+    bool polled = false;  // nothing tells us when it is over
+  };
+
+  // supervisor.cpp
+  bool settle_services();
+  bool run_next_command();
+  void retire_services();
+  void terminate_next_service();
+  void drop_finished_holds();
+  void control(const std::string& order, const std::string& name);
+  Service& find_service(const std::string& name);
+
+  // commands.cpp
+  void run(const Command& command);
+  void run(SupervisorVerb verb, const Words& arguments);
+  void for_class(const std::string& name, const std::function<void(Service&)>& operation);
+  Service& add_temporary_service(const Words& arguments);
+  void start_and_hold(Service& service);
+  void hold_for_file(const Words& arguments);
+
+  Host& host_;
+  Properties& properties_;
+  ActionQueue queue_;
+  std::list<Service> services_;
+  std::vector<Hold> holds_;
+  std::optional<Ending> ending_;
+  std::optional<TimePoint> shutdown_actions_deadline_;
+};
+
+}  // namespace zygote::init

@@ -1,0 +1,140 @@
+#include "init/system/child.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <csignal>
+#include <map>
+
+#include "init/log.h"
+#include "init/system/system_commands.h"
+#include "protocol/client/inherited.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote::init {
+namespace {
+
+constexpr int kCannotStartStatus = 127;
+
+void reset_signals() {
+  for (int number = 1; number < NSIG; ++number) static_cast<void>(std::signal(number, SIG_DFL));
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+std::vector<int> open_standard_streams(const ServiceSpec& service) {
+  if (service.console == "") {
+    // A board's shell needs the console as its terminal. The kernel refuses if it is another session's, or none.
+    ::ioctl(STDIN_FILENO, TIOCSCTTY, 0);
+    return {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+  }
+  const int stream = open_file(service.console.value_or("/dev/null"), O_RDWR | O_APPEND).release();
+  return {stream, stream, stream};
+}
+
+// Gives each descriptor its index as its number, and closes all others but `kept`, whose new number is returned.
+int renumber(std::vector<int> descriptors, int kept) {
+  descriptors.push_back(kept);
+  const int count = static_cast<int>(descriptors.size());
+  for (int& fd : descriptors) fd = check(::fcntl(fd, F_DUPFD, count), "cannot copy a descriptor");
+  int number = 0;
+  for (const int fd : descriptors) check(::dup2(fd, number++), "cannot copy a descriptor");
+  ::closefrom(count);
+  check(::fcntl(count - 1, F_SETFD, FD_CLOEXEC), "cannot keep the log");
+  return count - 1;
+}
+
+// What init's own supervisor told it is not meant for the services.
+bool is_addressed_to_init(std::string_view name) {
+  return name.starts_with(kAndroidSocketPrefix) || name.starts_with(kAndroidFilePrefix) ||
+         name.starts_with("LISTEN_") || name.starts_with("WATCHDOG_") || name == "NOTIFY_SOCKET";
+}
+
+Words service_environment(const ServiceSpec& service) {
+  std::map<std::string, std::string> variables = service.environment;
+  int number = STDERR_FILENO;
+  for (const SocketSpec& socket : service.sockets) {
+    variables[android_variable(kAndroidSocketPrefix, socket.name)] = concat(++number);
+  }
+  for (const FileSpec& file : service.files)
+    variables[android_variable(kAndroidFilePrefix, file.path)] = concat(++number);
+
+  Words environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name = split(*entry, '=').front();
+    if (!variables.contains(name) && !is_addressed_to_init(name)) environment.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : variables) environment.push_back(concat(name, '=', value));
+  return environment;
+}
+
+[[noreturn]] void run_child(const ServiceSpec& service, const std::vector<int>& sockets, pid_t init,
+                            const std::function<void(const Handover&)>& body) {
+  int init_log = STDERR_FILENO;
+  try {
+    check(::setsid(), "cannot start a session");
+    die_with_parent(init);
+    reset_signals();
+    std::vector<int> descriptors = open_standard_streams(service);
+    descriptors.insert(descriptors.end(), sockets.begin(), sockets.end());
+    for (const FileSpec& file : service.files)
+      descriptors.push_back(open_file(file.path, file.access | O_NOCTTY).release());
+    init_log = renumber(descriptors, init_log);
+    body({static_cast<int>(descriptors.size()), service_environment(service)});
+  } catch (const std::exception& error) {
+    ::dup2(init_log, STDERR_FILENO);
+    log(LogLevel::kError, concat(service.origin, ": service ", service.name, ": ", error.what()));
+  }
+  ::_exit(kCannotStartStatus);
+}
+
+}  // namespace
+
+pid_t fork_service(const ServiceSpec& service, const std::vector<int>& sockets,
+                   const std::function<void(const Handover&)>& body) {
+  // Until the child has dropped init's handlers, a signal for it would be reported to init as init's own.
+  sigset_t all;
+  sigset_t before;
+  ::sigfillset(&all);
+  ::sigprocmask(SIG_SETMASK, &all, &before);
+  const pid_t init = ::getpid();
+  const pid_t child = ::fork();
+  if (child == 0) run_child(service, sockets, init, body);
+  ::sigprocmask(SIG_SETMASK, &before, nullptr);
+  return check(child, "cannot fork");
+}
+
+void write_pid_files(const ServiceSpec& service, pid_t pid) {
+  for (const std::string& path : service.pid_files) {
+    try {
+      write_in_place(path, concat(pid), 0644);
+    } catch (const SystemError& error) {
+      // Android's files name cgroups that only Android mounts, and it too skips them where they are missing.
+      if (error.code() != ENOENT) throw;
+    }
+  }
+}
+
+void die_with_parent(pid_t parent) {
+  check(::prctl(PR_SET_PDEATHSIG, SIGKILL), "cannot set the parent-death signal");
+  if (::getppid() != parent) ::_exit(kCannotStartStatus);
+}
+
+void exit_by_signal(int signal) {
+  constexpr int kShellSignalBase = 128;
+  ::prctl(PR_SET_DUMPABLE, 0);
+  sigset_t only;
+  ::sigemptyset(&only);
+  ::sigaddset(&only, signal);
+  ::sigprocmask(SIG_UNBLOCK, &only, nullptr);
+  static_cast<void>(std::raise(signal));
+  ::_exit(kShellSignalBase + signal);  // the first process of a namespace cannot signal itself
+}
+
+}  // namespace zygote::init

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "init/rc/script.h"
+#include "init/system/child.h"
+
+namespace zygote::init {
+
+// A Java service is the zygote's child, which init cannot wait for. So init's own child stays as its stand-in: it asks
+// the zygote for the app, passes signals on, and ends when and as the app does. Throws Error.
+[[noreturn]] void stand_in_for_java(const ServiceSpec& service, const Specialization& specialization,
+                                    const std::string& zygote_socket, const Handover& handover);
+
+// What to send a stand-in so that its app gets `signal`. SIGKILL itself would end the stand-in first, and a restart
+// could then find the old app still holding its ports and locks.
+int signal_for_stand_in(int signal);
+
+}  // namespace zygote::init

@@ -1,0 +1,141 @@
+#include "init/system/linux_host.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "init/system/child.h"
+#include "init/system/java_service.h"
+#include "init/system/memory_cgroup.h"
+#include "init/system/program_service.h"
+#include "init/system/system_commands.h"
+#include "protocol/client/inherited.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "runtime/process/accounts.h"
+#include "runtime/process/compile_plan.h"
+
+namespace zygote::init {
+namespace {
+
+// As on Android, a service has the supplementary groups that it lists and no others, whatever /etc/group says.
+Specialization with_identity(const ServiceSpec& service) {
+  Specialization wanted = service.specialization;
+  if (!service.user.empty()) wanted.uid = find_uid(service.user);
+  for (const std::string& group : service.groups) {
+    if (!wanted.gid) {
+      wanted.gid = find_gid(group);
+      continue;
+    }
+    if (!wanted.groups) wanted.groups.emplace();
+    wanted.groups->push_back(find_gid(group));
+  }
+  // Only root may drop groups. An unprivileged init passes on its own.
+  if (wanted.gid && !wanted.groups && ::geteuid() == 0) wanted.groups.emplace();
+  apply_account(wanted);
+  return wanted;
+}
+
+// True if there was one. Asking the kernel whose child a process is stays right even if /proc is another namespace's.
+bool kill_children() {
+  bool found = false;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
+    const std::optional<pid_t> pid = parse_integer<pid_t>(entry->path().filename().native());
+    siginfo_t ended{};
+    if (!pid || ::waitid(P_PID, static_cast<id_t>(*pid), &ended, WEXITED | WNOHANG | WNOWAIT) < 0) continue;
+    if (::kill(*pid, SIGKILL) == 0 && TEMP_FAILURE_RETRY(::waitpid(*pid, nullptr, 0)) > 0) found = true;
+  }
+  return found;
+}
+
+}  // namespace
+
+LinuxHost::LinuxHost(std::string socket_directory, std::string cgroup_folder)
+    : socket_directory_(std::move(socket_directory)), cgroup_folder_(std::move(cgroup_folder)) {
+  check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt orphans");
+}
+
+// Each death can hand us more orphans. The first process needs none of this: its end, or its reboot(), ends them all.
+LinuxHost::~LinuxHost() {
+  while (::getpid() != 1 && kill_children()) {
+  }
+}
+
+TimePoint LinuxHost::now() const { return std::chrono::steady_clock::now(); }
+
+pid_t LinuxHost::launch(const ServiceSpec& service, const PropertyLookup& lookup) {
+  const pid_t pid = service.zygote ? launch_java(service, *service.zygote, lookup) : launch_program(service, lookup);
+  services_.insert(pid);
+  return pid;
+}
+
+void LinuxHost::signal(const ServiceSpec& service, pid_t pid, int signal) {
+  if (service.zygote) signal = signal_for_stand_in(signal);
+  // A child that was forked a moment ago has no group of its own yet.
+  if (::kill(-pid, signal) < 0) ::kill(pid, signal);
+}
+
+void LinuxHost::release(const ServiceSpec& service) {
+  std::erase_if(sockets_, [&](const auto& entry) { return entry.second.owner == service.name; });
+  if (!cgroup_folder_.empty() && service.memory != MemorySpec{}) ::rmdir(cgroup_of(service).c_str());
+}
+
+void LinuxHost::run(SystemVerb verb, const Words& arguments) { run_system_command(verb, arguments); }
+
+bool LinuxHost::exists(const std::string& path) const { return ::access(path.c_str(), F_OK) == 0; }
+
+void LinuxHost::reap(const std::function<void(pid_t, int)>& on_service_exit) {
+  for (;;) {
+    siginfo_t ended{};
+    if (::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) < 0 || ended.si_pid == 0) return;
+    // While the leader is a zombie, no other group can have its number.
+    const bool is_service = services_.erase(ended.si_pid) != 0;
+    if (is_service) ::kill(-ended.si_pid, SIGKILL);
+    int status = 0;
+    ::waitpid(ended.si_pid, &status, 0);
+    if (is_service) on_service_exit(ended.si_pid, status);
+  }
+}
+
+pid_t LinuxHost::launch_program(const ServiceSpec& service, const PropertyLookup& lookup) {
+  PlanResources resources{.is_traceable = false};  // until exec(), when init's memory is gone
+  if (service.memory != MemorySpec{}) {
+    if (cgroup_folder_.empty()) throw Error("memcg options need zygote-init --cgroup FOLDER");
+    resources.cgroup_folder = cgroup_of(service);
+    prepare_memory_cgroup(resources.cgroup_folder, service.memory, memory_limit(service.memory, lookup));
+  }
+  Specialization wanted = with_identity(service);
+  wanted.ambient_capabilities = wanted.bounding_capabilities = wanted.capabilities;
+  const Plan plan = compile_plan(wanted, resources);
+  return fork_service(service, sockets_of(service),
+                      [&](const Handover& handover) { exec_program(service, plan, handover); });
+}
+
+pid_t LinuxHost::launch_java(const ServiceSpec& service, const std::string& zygote, const PropertyLookup& lookup) {
+  Specialization wanted = with_identity(service);
+  wanted.memory_bytes = memory_limit(service.memory, lookup);
+  const bool is_path = zygote.find('/') != std::string::npos;
+  const std::string socket = is_path ? zygote : concat(socket_directory_, '/', zygote, kControlSocketSuffix);
+  return fork_service(service, sockets_of(service),
+                      [&](const Handover& handover) { stand_in_for_java(service, wanted, socket, handover); });
+}
+
+std::vector<int> LinuxHost::sockets_of(const ServiceSpec& service) {
+  std::vector<int> descriptors;
+  for (const SocketSpec& spec : service.sockets) {
+    const HeldSocket& held = sockets_.try_emplace(spec.name, socket_directory_, spec, service.name).first->second;
+    if (held.owner != service.name) throw Error(concat("service ", held.owner, " has the socket ", spec.name));
+    // The last run shared these flags with us, and may have left O_NONBLOCK.
+    check(::fcntl(held.socket.get(), F_SETFL, 0), held.socket.path());
+    descriptors.push_back(held.socket.get());
+  }
+  return descriptors;
+}
+
+std::string LinuxHost::cgroup_of(const ServiceSpec& service) const { return concat(cgroup_folder_, '/', service.name); }
+
+}  // namespace zygote::init

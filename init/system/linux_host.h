@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "init/supervisor/host.h"
+#include "init/system/socket_directory.h"
+
+namespace zygote::init {
+
+// The real machine. It adopts orphans, so that nothing a service leaves behind escapes.
+class LinuxHost final : public Host {
+ public:
+  // `cgroup_folder` is where services with memcg options get a cgroup, if anywhere.
+  LinuxHost(std::string socket_directory, std::string cgroup_folder);
+  // Kills and reaps every child that is left.
+  ~LinuxHost() override;
+
+  [[nodiscard]] TimePoint now() const override;
+  pid_t launch(const ServiceSpec& service, const PropertyLookup& lookup) override;
+  void signal(const ServiceSpec& service, pid_t pid, int signal) override;
+  void release(const ServiceSpec& service) override;
+  void run(SystemVerb verb, const Words& arguments) override;
+  [[nodiscard]] bool exists(const std::string& path) const override;
+
+  // Reaps the children that have ended, and reports those that were services.
+  void reap(const std::function<void(pid_t, int wait_status)>& on_service_exit);
+
+ private:
+  struct HeldSocket {
+    HeldSocket(const std::string& directory, const SocketSpec& spec, std::string service)
+        : socket(directory, spec), owner(std::move(service)) {}
+    BoundSocket socket;
+    std::string owner;
+  };
+
+  pid_t launch_program(const ServiceSpec& service, const PropertyLookup& lookup);
+  pid_t launch_java(const ServiceSpec& service, const std::string& zygote, const PropertyLookup& lookup);
+  std::vector<int> sockets_of(const ServiceSpec& service);
+  [[nodiscard]] std::string cgroup_of(const ServiceSpec& service) const;
+
+  std::string socket_directory_;
+  std::string cgroup_folder_;
+  std::map<std::string, HeldSocket> sockets_;  // by name; they last through restarts, so clients queue meanwhile
+  std::set<pid_t> services_;
+};
+
+}  // namespace zygote::init

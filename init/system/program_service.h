@@ -1,0 +1,12 @@
+#pragma once
+
+#include "init/rc/script.h"
+#include "init/system/child.h"
+#include "runtime/process/plan.h"
+
+namespace zygote::init {
+
+// Turns the process that init forked into the service's program. Throws Error.
+[[noreturn]] void exec_program(const ServiceSpec& service, const Plan& plan, const Handover& handover);
+
+}  // namespace zygote::init

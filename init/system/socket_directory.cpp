@@ -1,0 +1,58 @@
+#include "init/system/socket_directory.h"
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "init/rc/input.h"
+#include "init/system/system_commands.h"
+#include "protocol/client/properties/wire.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+
+namespace zygote::init {
+
+std::string claim_socket_directory(const std::string& path) {
+  std::error_code error;
+  if (std::filesystem::create_directories(path, error)) check(::chmod(path.c_str(), 0755), path);
+  if (error) throw SystemError(concat("cannot create the socket folder ", path), error.value());
+
+  struct stat status {};
+  check(::stat(path.c_str(), &status), path);
+  const bool is_shared = (status.st_mode & S_ISVTX) == 0 && others_may_write(status);
+  if (is_shared || (status.st_uid != 0 && status.st_uid != ::geteuid())) {
+    throw Error(concat("another user could replace the sockets in ", path, ": choose another --socket-dir"));
+  }
+  std::string directory = std::filesystem::canonical(path);
+  if (try_connect_unix(concat(directory, '/', property_wire::kSocketName))) {
+    throw Error(concat("another init is using ", path));
+  }
+  return directory;
+}
+
+BoundSocket::BoundSocket(const std::string& directory, const SocketSpec& spec)
+    : path_(concat(directory, '/', spec.name)),
+      socket_(check(::socket(AF_UNIX, spec.type | SOCK_CLOEXEC, 0), "cannot create a socket")) {
+  const sockaddr_un address = unix_address(path_);
+  const int pass_credentials = spec.pass_credentials ? 1 : 0;
+  check(::setsockopt(get(), SOL_SOCKET, SO_PASSCRED, &pass_credentials, sizeof pass_credentials), path_);
+  if (std::filesystem::is_socket(std::filesystem::symlink_status(path_))) ::unlink(path_.c_str());
+
+  // Linux gives the path the socket's own mode, so nobody can reach it before it has its owner.
+  check(::fchmod(get(), 0), path_);
+  check(::bind(get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), concat("cannot bind ", path_));
+  try {
+    if (spec.type != SOCK_DGRAM) check(::listen(get(), SOMAXCONN), path_);
+    change_owner(path_, spec.user, spec.group);
+    check(::chmod(path_.c_str(), spec.mode), path_);
+  } catch (const Error&) {
+    ::unlink(path_.c_str());
+    throw;
+  }
+}
+
+BoundSocket::~BoundSocket() { ::unlink(path_.c_str()); }
+
+}  // namespace zygote::init
