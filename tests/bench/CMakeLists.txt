@@ -1,0 +1,18 @@
+zygote_add_java_fixtures(bench SOURCES java/Compute.java java/Hello.java java/Service.java java/Sleeper.java)
+
+add_executable(noop noop.cpp)
+target_link_options(noop PRIVATE -static)
+
+find_package(fmt REQUIRED)
+add_executable(benchmark
+  arena.cpp
+  chart.cpp
+  load.cpp
+  main.cpp
+  memory.cpp
+  race.cpp
+  startup.cpp
+  table.cpp
+)
+target_link_libraries(benchmark PRIVATE zygote_test_support CLI11::CLI11 fmt::fmt)
+add_dependencies(benchmark bench_fixtures noop)

@@ -3,6 +3,7 @@ add_library(zygote_test_support STATIC
   daemon.cpp
   jdk.cpp
   paths.cpp
+  proc.cpp
   process.cpp
   temp_dir.cpp
   tools.cpp

@@ -1,0 +1,126 @@
+#include "tests/bench/arena.h"
+
+#include <fcntl.h>
+
+#include <filesystem>
+#include <iostream>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/support/paths.h"
+#include "tests/support/wait.h"
+
+namespace zygote::testing {
+namespace {
+
+constexpr int kNailgunWarmUps = 30;
+constexpr int kLearningRuns = 4;
+constexpr const char* kNailgunJar = "/usr/share/java/nailgun-server.jar";
+
+}  // namespace
+
+Arena::Arena(Jdk jdk, std::string class_path, Arguments command, Arguments vm_options)
+    : jdk_(std::move(jdk)),
+      class_path_(std::move(class_path)),
+      command_(std::move(command)),
+      vm_options_(std::move(vm_options)) {}
+
+Arena::~Arena() {
+  try {
+    output_of(with_own_daemons({program("zygotectl"), "stop", "--all"}));
+  } catch (const Error& error) {
+    std::cerr << error.what() << '\n';
+  }
+}
+
+Runner Arena::java() const { return {.column = Column::kJava, .command = java_command(jdk_, {})}; }
+
+Runner Arena::app_cds() const {
+  const Arguments tuning{"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"};
+  const std::string archive = workspace_.folder() / "classes.jsa";
+  output_of(java_command(jdk_, tuning + Arguments{"-XX:ArchiveClassesAtExit=" + archive}));
+  return {.column = Column::kAppCds,
+          .command = java_command(jdk_, tuning + Arguments{"-Xshare:on", "-XX:SharedArchiveFile=" + archive})};
+}
+
+Runner Arena::aot_cache() const {
+  const std::optional<Jdk> jdk = find_jdk(25);
+  if (!jdk) return {.column = Column::kAotCache, .problem = kSkipped};
+  const std::string cache = workspace_.folder() / "classes.aot";
+  output_of(java_command(*jdk, {"-XX:AOTCacheOutput=" + cache}));
+  return {.column = Column::kAotCache, .command = java_command(*jdk, {"-XX:AOTMode=on", "-XX:AOTCache=" + cache})};
+}
+
+// Nailgun needs a SecurityManager, which later JDKs refuse.
+Runner Arena::nailgun() {
+  const std::optional<Jdk> jdk = find_jdk(17);
+  if (!jdk || !std::filesystem::exists(kNailgunJar)) return {.column = Column::kNailgun, .problem = kSkipped};
+  Command server = in_workspace({jdk->java(), "-cp", concat(kNailgunJar, ':', class_path_),
+                                 "com.martiansoftware.nailgun.NGServer", "127.0.0.1:0"});
+  const UniqueFd log = open_file(workspace_.folder() / "nailgun.log", O_WRONLY | O_CREAT, 0600);
+  server.descriptors = {{2, log.get()}};
+  nailgun_.emplace(server).read_until("port ");
+  std::string port = nailgun_->read_until(".");
+  port.pop_back();
+  const Command client =
+      in_workspace(Arguments{"ng-nailgun", "--nailgun-server", "127.0.0.1", "--nailgun-port", port} + command_);
+  for (int i = 0; i < kNailgunWarmUps; ++i) run(client);
+  return {.column = Column::kNailgun, .command = client};
+}
+
+Runner Arena::zjava() { return drop_in(Arguments{program("zjava")} + java_arguments()); }
+
+Runner Arena::drop_in(const Arguments& argv) {
+  const Command command = with_own_daemons(argv);
+  const Command status = with_own_daemons({program("zygotectl"), "status", "--json"});
+  for (int i = 0; i < kLearningRuns; ++i) {
+    output_of(command);
+    if (!wait_until([&] { return !shows_state(output_of(status), "booting"); })) throw Error("a template never booted");
+  }
+  return {.column = Column::kExact, .command = command};
+}
+
+Runner Arena::exact() { return spawn(Column::kExact, {}); }
+
+Runner Arena::warm() {
+  try {
+    return spawn(Column::kWarm, {"--warm-up", join(command_, " ")});
+  } catch (const Error& error) {
+    std::cerr << error.what();
+    return {.column = Column::kWarm, .problem = kRefused};
+  }
+}
+
+Runner Arena::spawn(Column column, const Arguments& daemon_arguments) {
+  const std::string profile = workspace_.folder() / "profile";
+  if (!std::filesystem::exists(profile)) {
+    output_of(
+        with_own_daemons(Arguments{program("zygotectl"), "record", "--output", profile, "--"} + java_arguments()));
+  }
+  Arguments arguments = Arguments{"--profile", profile, "-cp", class_path_} + daemon_arguments;
+  if (!vm_options_.empty()) arguments = arguments + Arguments{"--"} + vm_options_;
+  const Daemon& daemon = daemons_.emplace_back(jdk_, arguments, in_workspace({}));
+  return {.column = column, .command = in_workspace(daemon.control(Arguments{"spawn"} + command_).argv)};
+}
+
+Command Arena::in_workspace(Arguments argv) const {
+  return {.argv = std::move(argv), .cwd = workspace_.folder().path()};
+}
+
+Command Arena::with_own_daemons(Arguments argv) const {
+  Command command = in_workspace(std::move(argv));
+  command.env = {{"JAVA_HOME", jdk_.home},
+                 {"ZYGOTE_DIR", zygote_dir_.path()},
+                 {"ZYGOTE_REQUIRE_FORK", "1"},
+                 {"ZYGOTE_SOCKET", std::nullopt}};
+  return command;
+}
+
+Arguments Arena::java_arguments() const { return vm_options_ + Arguments{"-cp", class_path_} + command_; }
+
+Command Arena::java_command(const Jdk& jdk, const Arguments& options) const {
+  return in_workspace(Arguments{jdk.java()} + options + java_arguments());
+}
+
+}  // namespace zygote::testing

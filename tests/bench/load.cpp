@@ -1,0 +1,121 @@
+// What happens under sustained work: many clients, a long job, and many live children.
+
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "tests/bench/measures.h"
+#include "tests/bench/race.h"
+#include "tests/support/paths.h"
+#include "tests/support/proc.h"
+
+namespace zygote::testing {
+namespace {
+
+constexpr int kClients = 8;
+constexpr double kBurstMilliseconds = 2000;
+constexpr std::chrono::seconds kIdlePeriod{5};
+
+// Runs the command back to back from every client. Adds to the latencies, and returns the runs per second.
+double burst(const Runner& runner, const Result& expected, Samples& latencies) {
+  const size_t runs_before = latencies.values.size();
+  std::mutex mutex;
+  const Stopwatch whole;
+  const auto client = [&] {
+    while (whole.milliseconds() < kBurstMilliseconds) {
+      const Stopwatch one;
+      const Result result = run(runner.command);
+      const double milliseconds = one.milliseconds();
+      const std::scoped_lock lock(mutex);
+      latencies.values.push_back(milliseconds);
+      expect_same(runner, result, expected, latencies);
+    }
+  };
+  std::array<std::future<void>, kClients> clients;
+  for (std::future<void>& each : clients) each = std::async(std::launch::async, client);
+  for (std::future<void>& each : clients) each.get();
+  return static_cast<double>(latencies.values.size() - runs_before) * 1000 / whole.milliseconds();
+}
+
+Row rate_row(std::string measure, const Results& results) {
+  Row row = median_row(std::move(measure), results);
+  row.higher_is_better = true;
+  return row;
+}
+
+Row idle_row(const Daemon& daemon) {
+  std::this_thread::sleep_for(std::chrono::seconds(1));  // the pool refills after the last spawn
+  const std::vector<pid_t> family = with_children(daemon.pid());
+  std::chrono::duration<double, std::milli> used{};
+  for (const pid_t pid : family) used -= cpu_time(pid);
+  std::this_thread::sleep_for(kIdlePeriod);
+  for (const pid_t pid : family) used += cpu_time(pid);
+  return {.measure = concat("CPU of an idle daemon and its spares in ", kIdlePeriod.count(), " s, ms"),
+          .cells = {{Column::kExact, {.value = used.count()}}}};
+}
+
+}  // namespace
+
+Table measure_clients(const Settings& settings) {
+  Arena arena(settings.jdk, fixture_jar("bench"), {"Hello"});
+  const std::vector<Runner> runners{arena.java(), arena.zjava()};
+  const Result expected{.out = output_of(arena.java().command)};
+  Results rates;
+  Results latencies;
+  for (int round = 0; round < settings.rounds.value_or(3); ++round) {
+    for (const Runner& runner : runners) {
+      rates[runner.column].values.push_back(burst(runner, expected, latencies[runner.column]));
+      rates[runner.column].problem = latencies[runner.column].problem;
+    }
+  }
+  return {rate_row(concat("hellos from ", kClients, " clients, per second"), rates),
+          percentile_row("the same, p99, ms", latencies, 99)};
+}
+
+Table measure_compute(const Settings& settings) {
+  Arena arena(settings.jdk, fixture_jar("bench"), {"Compute", "0"});
+  std::vector<Runner> runners{arena.java(), arena.zjava()};
+  const Result expected{.out = split(output_of(arena.java().command), ' ').at(0)};
+  Results rates;
+  for (int round = 0; round < settings.rounds.value_or(1); ++round) {
+    for (Runner& runner : runners) {
+      runner.command.argv.back() = concat(settings.compute_seconds);
+      const Stopwatch stopwatch;
+      const std::vector<std::string> words = split(output_of(runner.command), ' ');
+      rates[runner.column].values.push_back(std::stod(words.at(1)) * 1000 / stopwatch.milliseconds());
+      expect_same(runner, {.out = words.at(0)}, expected, rates[runner.column]);
+    }
+  }
+  return {rate_row(concat("a ", settings.compute_seconds, " s compute job, units per second"), rates)};
+}
+
+Table measure_crowd(const Settings& settings) {
+  Arena arena(settings.jdk, fixture_jar("bench"), {"Hello"});
+  const std::vector<Runner> runners{arena.java(), arena.exact()};
+  const int rounds = settings.rounds.value_or(50);
+  Table rows{median_row("hello with no other child, ms", race(arena.workspace(), runners, rounds)),
+             idle_row(arena.last_daemon())};
+
+  // A shell starts a sleeper for each line, so that this process, which forks what it times, stays as small as it was.
+  std::array<int, 2> ends{};
+  check(::pipe(ends.data()), "cannot make a pipe");
+  const UniqueFd sleepers_input(ends[0]);
+  UniqueFd keeps_asleep(ends[1]);
+  Process shell({.argv = Arguments{"sh", "-c", R"(while read -r _; do "$@" <&3 || echo failed & done; wait)", "sh"} +
+                         arena.last_daemon().spawn("Sleeper").argv,
+                 .descriptors = {{3, sleepers_input.get()}}});
+  for (int i = 0; i < settings.crowd; ++i) {
+    shell.write("\n");
+    if (shell.read_line() != "asleep") throw Error(concat("child ", i + 1, " did not start: ", shell.err()));
+  }
+  rows.insert(rows.begin() + 1, median_row(concat("the same, with ", settings.crowd, " live children"),
+                                           race(arena.workspace(), runners, rounds)));
+  keeps_asleep.reset();
+  shell.close_input();
+  if (shell.wait().out.find("failed") != std::string::npos) throw Error("a live child failed: " + shell.err());
+  return rows;
+}
+
+}  // namespace zygote::testing

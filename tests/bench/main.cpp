@@ -1,0 +1,108 @@
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <iostream>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/bench/measures.h"
+#include "tests/support/tools.h"
+
+namespace zygote::testing {
+namespace {
+
+struct Measure {
+  const char* name;
+  Table (*take)(const Settings&);
+};
+
+constexpr Measure kMeasures[] = {
+    {"hello", measure_hello},   {"spawn", measure_spawn},     {"tools", measure_tools},     {"javac", measure_javac},
+    {"memory", measure_memory}, {"clients", measure_clients}, {"compute", measure_compute}, {"crowd", measure_crowd},
+};
+
+template <class Range>
+std::vector<std::string> names_of(const Range& items) {
+  std::vector<std::string> names;
+  names.reserve(std::size(items));
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+std::string describe_machine(const Jdk& jdk) {
+  utsname system{};
+  ::uname(&system);
+  return concat("JDK ", jdk.release, ", Linux ", system.release, ", ", system.machine, ", ",
+                std::thread::hardware_concurrency(), " cores. Medians unless named; (Nx) is N times better than the ",
+                "row's first figure.\n\n");
+}
+
+// A peer's wrong output is a finding; ours, or a reference that fails, is a failure.
+bool is_sound(const Row& row) {
+  return std::none_of(row.cells.begin(), row.cells.end(), [](const auto& entry) {
+    const auto& [column, cell] = entry;
+    return cell.problem == kWrongOutput &&
+           (column == Column::kJava || column == Column::kExact || column == Column::kWarm);
+  });
+}
+
+int run_benchmark(int argc, char** argv) {
+  Settings settings;
+  std::vector<std::string> chosen = names_of(kMeasures);
+  int release = default_jdk().release;
+  std::string chart;
+
+  CLI::App app("Measures zygote beside plain java and its peers, checks every output, and prints a Markdown table.",
+               "./dev bench");
+  app.option_defaults()->always_capture_default();
+  app.add_option("measures", chosen, "What to measure")->check(CLI::IsMember(names_of(kMeasures)));
+  app.add_option("--jdk", release, "The JDK release; Nailgun always uses 17, and the AOT cache 25");
+  app.add_option("--rounds", settings.rounds, "Rounds of each timed measure")->check(CLI::PositiveNumber);
+  app.add_option("--tool", settings.tools, "Only these tools")->check(CLI::IsMember(names_of(workload_tools())));
+  app.add_flag("--peers,!--no-peers", settings.peers, "Whether to time AppCDS, the AOT cache and Nailgun too");
+  app.add_option("--compute-seconds", settings.compute_seconds, "Length of the compute job")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--services", settings.services, "HTTP services whose memory is added up")->check(CLI::PositiveNumber);
+  app.add_option("--crowd", settings.crowd, "Live children beside which a spawn is timed")->check(CLI::PositiveNumber);
+  app.add_option("--chart", chart, "Also write an SVG chart to this file");
+  app.footer("Examples:\n  ./dev bench hello spawn\n  ./dev bench tools --tool saxon --jdk 25 --no-peers");
+  CLI11_PARSE(app, argc, argv);
+
+  const std::optional<Jdk> jdk = find_jdk(release);
+  if (!jdk) throw Error(concat("JDK ", release, " is not installed"));
+  settings.jdk = *jdk;
+
+  Table table;
+  bool complete = true;
+  for (const Measure& measure : kMeasures) {
+    if (std::count(chosen.begin(), chosen.end(), measure.name) == 0) continue;
+    std::cerr << "Measuring " << measure.name << '\n';
+    try {
+      const Table rows = measure.take(settings);
+      table.insert(table.end(), rows.begin(), rows.end());
+    } catch (const Error& error) {
+      std::cerr << error.what() << '\n';
+      table.push_back({.measure = concat(measure.name, ": FAILED")});
+      complete = false;
+    }
+  }
+  std::cout << describe_machine(settings.jdk) << to_markdown(table);
+  if (!chart.empty()) replace_file(chart, to_svg(table), 0644);
+  return complete && std::all_of(table.begin(), table.end(), is_sound) ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace zygote::testing
+
+int main(int argc, char** argv) {
+  try {
+    return zygote::testing::run_benchmark(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "benchmark: " << error.what() << '\n';
+    return 1;
+  }
+}

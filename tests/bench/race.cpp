@@ -1,0 +1,68 @@
+#include "tests/bench/race.h"
+
+#include <algorithm>
+#include <iostream>
+#include <random>
+#include <thread>
+
+namespace zygote::testing {
+namespace {
+
+// Lets a server finish what it does after a request, which would otherwise be charged to the next runner.
+constexpr std::chrono::milliseconds kPauseBetweenRuns{25};
+
+double percentile(std::vector<double> values, int percent) {
+  std::sort(values.begin(), values.end());
+  return values.at((values.size() * static_cast<size_t>(percent) + 99) / 100 - 1);
+}
+
+}  // namespace
+
+Results race(const Workspace& workspace, const std::vector<Runner>& runners, int rounds,
+             const std::function<void(int round)>& prepare) {
+  Results results;
+  for (const Runner& runner : runners) results[runner.column].problem = runner.problem;
+  workspace.take_output();  // what training left
+  std::vector<Runner> order = runners;
+  std::mt19937 random(1);
+  for (int round = 0; round < rounds; ++round) {
+    if (prepare) prepare(round);
+    std::shuffle(order.begin(), order.end(), random);
+    std::map<Column, Result> outcomes;
+    for (const Runner& runner : order) {
+      if (!results[runner.column].problem.empty()) continue;
+      std::this_thread::sleep_for(kPauseBetweenRuns);
+      const Stopwatch stopwatch;
+      Result& outcome = outcomes[runner.column] = run(runner.command);
+      results[runner.column].values.push_back(stopwatch.milliseconds());
+      outcome.out += workspace.take_output();
+    }
+    Result expected = outcomes.at(runners.front().column);
+    expected.wait_status = 0;  // agreeing on a failure is not enough
+    for (const Runner& runner : runners) {
+      if (!outcomes.contains(runner.column)) continue;
+      expect_same(runner, outcomes[runner.column], runner.column == Column::kNoOp ? Result{} : expected,
+                  results[runner.column]);
+    }
+  }
+  return results;
+}
+
+void expect_same(const Runner& runner, const Result& actual, const Result& expected, Samples& samples) {
+  if (actual == expected || !samples.problem.empty()) return;
+  std::cerr << runner.command << "\ngave " << actual << "instead of " << expected;
+  samples.problem = kWrongOutput;
+}
+
+Row percentile_row(std::string measure, const Results& results, int percent) {
+  Row row{.measure = std::move(measure)};
+  for (const auto& [column, samples] : results) {
+    row.cells[column] = {.value = samples.problem.empty() ? percentile(samples.values, percent) : 0,
+                         .problem = samples.problem};
+  }
+  return row;
+}
+
+Row median_row(std::string measure, const Results& results) { return percentile_row(std::move(measure), results, 50); }
+
+}  // namespace zygote::testing
