@@ -43,12 +43,13 @@ endfunction()
 function(zygote_add_java_fixtures name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "MAIN_CLASS" "SOURCES;CLASS_PATH;DEPENDS")
   set(classes ${PROJECT_BINARY_DIR}/tests/fixtures/${name})
-  list(JOIN arg_CLASS_PATH ":" class_path)
+  string(JOIN : class_path ${classes} ${arg_CLASS_PATH})
   add_custom_command(
     OUTPUT ${classes}.jar
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${classes}
     COMMAND ${Java_JAVAC_EXECUTABLE} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release 17 -encoding UTF-8
-            -Xlint:all -Werror -cp "${classes}:${class_path}" -d ${classes} ${arg_SOURCES}
+            -Xlint:all -Werror -cp ${class_path} -d ${classes} ${arg_SOURCES}
     COMMAND ${Java_JAR_EXECUTABLE} --create --file ${classes}.jar
             $<$<BOOL:${arg_MAIN_CLASS}>:--main-class=${arg_MAIN_CLASS}> -C ${classes} .
     DEPENDS ${arg_SOURCES} ${arg_CLASS_PATH} ${arg_DEPENDS}
