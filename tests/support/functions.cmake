@@ -1,5 +1,3 @@
-set(ZYGOTE_TEST_TIMEOUT 900 CACHE STRING "Seconds that the tests of one file may take")
-
 # zygote_add_tests(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...])
 #
 # Builds build/tests/NAME_tests. Each source named TOPIC_test.cpp becomes the ctest test NAME/TOPIC, labelled with its
@@ -29,7 +27,7 @@ function(zygote_add_tests name)
     if(stem MATCHES "^(.+)_test$")
       set(test ${name}/${CMAKE_MATCH_1})
       add_test(NAME ${test} COMMAND ${target} --filenames-as-tags "[#${stem}]")
-      set_tests_properties(${test} PROPERTIES LABELS ${area} TIMEOUT ${ZYGOTE_TEST_TIMEOUT}
+      set_tests_properties(${test} PROPERTIES LABELS ${area} TIMEOUT 900
                                               FAIL_REGULAR_EXPRESSION "No test cases matched")
     elseif(cases)
       message(FATAL_ERROR "${source} has test cases, which run only if its name ends in _test.cpp")

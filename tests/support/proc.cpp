@@ -1,43 +1,37 @@
 #include "tests/support/proc.h"
 
-#include <filesystem>
-
 #include "protocol/files.h"
 #include "protocol/text.h"
+#include "runtime/process/procfs.h"
 
 namespace zygote::testing {
 namespace {
 
-// The number after the label, or 0 if the process has ended.
-int64_t proc_number(const std::string& file, std::string_view label) {
-  const std::string text = try_read_file(file).value_or("");
-  const size_t at = text.find(label);
-  return text.empty() || at == std::string::npos ? 0 : std::stoll(text.substr(at + label.size()));
+// 0 if the process has ended.
+int64_t proc_number(pid_t pid, std::string_view file, std::string_view key) {
+  return static_cast<int64_t>(
+      find_number(try_read_file(concat("/proc/", pid, '/', file)).value_or(""), key).value_or(0));
 }
 
 }  // namespace
 
 std::vector<pid_t> with_children(pid_t parent) {
   std::vector<pid_t> family{parent};
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    const std::optional<pid_t> pid = parse_integer<pid_t>(entry.path().filename().native());
-    if (pid && proc_number(entry.path() / "status", "\nPPid:") == parent) family.push_back(*pid);
+  for (const std::string& name : folder_entries("/proc")) {
+    const std::optional<pid_t> pid = parse_integer<pid_t>(name);
+    if (pid && proc_number(*pid, "status", "PPid:") == parent) family.push_back(*pid);
   }
   return family;
 }
 
-int64_t memory_kb(pid_t pid) {
-  return proc_number(concat("/proc/", pid, "/smaps_rollup"), "\nPss:") +
-         proc_number(concat("/proc/", pid, "/status"), "\nVmPTE:");
-}
+int64_t memory_kb(pid_t pid) { return proc_number(pid, "smaps_rollup", "Pss:") + proc_number(pid, "status", "VmPTE:"); }
 
 std::chrono::nanoseconds cpu_time(pid_t pid) {
-  int64_t total = 0;
-  std::error_code ended;
-  for (const auto& task : std::filesystem::directory_iterator(concat("/proc/", pid, "/task"), ended)) {
-    total += proc_number(task.path() / "schedstat", "");
+  std::chrono::nanoseconds total{};
+  for (const std::string& task : folder_entries(concat("/proc/", pid, "/task"))) {
+    total += std::chrono::nanoseconds(proc_number(pid, concat("task/", task, "/schedstat"), ""));
   }
-  return std::chrono::nanoseconds(total);
+  return total;
 }
 
 }  // namespace zygote::testing
