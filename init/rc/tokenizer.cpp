@@ -100,6 +100,13 @@ class Tokenizer {
 
 }  // namespace
 
-Tokens tokenize(std::string_view text) { return Tokenizer(without_byte_order_mark(text)).run(); }
+Tokens tokenize(std::string_view text) {
+  std::string lines(without_byte_order_mark(text));
+  // CR is a blank to Android, so a file with only that for line ends would turn `user` into a service's argument.
+  if (trim(lines).find('\n') == std::string::npos && lines.find("\r\n") == std::string::npos) {
+    std::ranges::replace(lines, '\r', '\n');
+  }
+  return Tokenizer(lines).run();
+}
 
 }  // namespace zygote::init

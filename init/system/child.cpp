@@ -126,15 +126,4 @@ void die_with_parent(pid_t parent) {
   if (::getppid() != parent) ::_exit(kCannotStartStatus);
 }
 
-void exit_by_signal(int signal) {
-  constexpr int kShellSignalBase = 128;
-  ::prctl(PR_SET_DUMPABLE, 0);
-  sigset_t only;
-  ::sigemptyset(&only);
-  ::sigaddset(&only, signal);
-  ::sigprocmask(SIG_UNBLOCK, &only, nullptr);
-  static_cast<void>(std::raise(signal));
-  ::_exit(kShellSignalBase + signal);  // the first process of a namespace cannot signal itself
-}
-
 }  // namespace zygote::init

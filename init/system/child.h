@@ -30,7 +30,4 @@ void write_pid_files(const ServiceSpec& service, pid_t pid);
 // Has the kernel kill this process when `parent` ends, or ends it now if it already has.
 void die_with_parent(pid_t parent);
 
-// Ends this process by the signal that ended another, without a core dump.
-[[noreturn]] void exit_by_signal(int signal);
-
 }  // namespace zygote::init

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <numeric>
 
-#include "protocol/client/connection.h"
+#include "protocol/client/attach.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
 
@@ -66,9 +66,7 @@ void stand_in_for_java(const ServiceSpec& service, const Specialization& special
   Connection zygote = Connection::open(zygote_socket);
   write_pid_files(service, request_app(zygote, service, specialization, handover));
   relay_signals(zygote);
-  const auto end = zygote.expect<ExitedReply>();
-  if (end.signal) exit_by_signal(*end.signal);
-  ::_exit(end.status.value_or(EXIT_FAILURE));
+  exit_as(zygote.expect<ExitedReply>());
 }
 
 int signal_for_stand_in(int signal) { return signal == SIGKILL ? SIGRTMIN : signal; }

@@ -14,9 +14,11 @@
 #include "init/system/system_commands.h"
 #include "protocol/client/inherited.h"
 #include "protocol/error.h"
+#include "protocol/files.h"
 #include "protocol/text.h"
 #include "runtime/process/accounts.h"
 #include "runtime/process/compile_plan.h"
+#include "runtime/process/process_tree.h"
 
 namespace zygote::init {
 namespace {
@@ -39,12 +41,19 @@ Specialization with_identity(const ServiceSpec& service) {
   return wanted;
 }
 
+void kill_service_processes(pid_t leader) {
+  // Where /proc is missing, or is another pid namespace's, only the process group can be told.
+  std::error_code error;
+  if (std::filesystem::read_symlink("/proc/self", error) == concat(::getpid())) return kill_process_tree(leader);
+  ::kill(-leader, SIGKILL);
+  ::kill(leader, SIGKILL);
+}
+
 // True if there was one. Asking the kernel whose child a process is stays right even if /proc is another namespace's.
 bool kill_children() {
   bool found = false;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-    const std::optional<pid_t> pid = parse_integer<pid_t>(entry->path().filename().native());
+  for (const std::string& entry : folder_entries("/proc")) {
+    const std::optional<pid_t> pid = parse_integer<pid_t>(entry);
     siginfo_t ended{};
     if (!pid || ::waitid(P_PID, static_cast<id_t>(*pid), &ended, WEXITED | WNOHANG | WNOWAIT) < 0) continue;
     if (::kill(*pid, SIGKILL) == 0 && TEMP_FAILURE_RETRY(::waitpid(*pid, nullptr, 0)) > 0) found = true;
@@ -75,6 +84,7 @@ pid_t LinuxHost::launch(const ServiceSpec& service, const PropertyLookup& lookup
 
 void LinuxHost::signal(const ServiceSpec& service, pid_t pid, int signal) {
   if (service.zygote) signal = signal_for_stand_in(signal);
+  if (signal == SIGKILL) return kill_service_processes(pid);
   // A child that was forked a moment ago has no group of its own yet.
   if (::kill(-pid, signal) < 0) ::kill(pid, signal);
 }
@@ -94,7 +104,7 @@ void LinuxHost::reap(const std::function<void(pid_t, int)>& on_service_exit) {
     if (::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) < 0 || ended.si_pid == 0) return;
     // While the leader is a zombie, no other group can have its number.
     const bool is_service = services_.erase(ended.si_pid) != 0;
-    if (is_service) ::kill(-ended.si_pid, SIGKILL);
+    if (is_service) kill_service_processes(ended.si_pid);
     int status = 0;
     ::waitpid(ended.si_pid, &status, 0);
     if (is_service) on_service_exit(ended.si_pid, status);

@@ -8,6 +8,7 @@
 
 #include <csignal>
 
+#include "protocol/client/attach.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
@@ -31,8 +32,7 @@ void continue_in_child() {
   int status = 0;
   while (check(::wait(&status), "cannot wait") != child) {
   }
-  if (WIFSIGNALED(status)) exit_by_signal(WTERMSIG(status));
-  ::_exit(WEXITSTATUS(status));
+  exit_as(WIFSIGNALED(status) ? ExitedReply{.signal = WTERMSIG(status)} : ExitedReply{.status = WEXITSTATUS(status)});
 }
 
 // The service is the namespace's second process: the first would be deaf to SIGTERM, and have orphans to reap.

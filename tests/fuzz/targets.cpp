@@ -5,6 +5,7 @@
 
 #include "daemon/android/command.h"
 #include "daemon/android/framing.h"
+#include "init/rc/parser.h"
 #include "protocol/client/properties/wire.h"
 #include "protocol/codec.h"
 #include "protocol/files.h"
@@ -93,6 +94,21 @@ void fuzz_property_fields(std::string_view input) {
   hold(input.starts_with(property_wire::encode(property_wire::decode(input))), "fields survive encoding");
 }
 
+void fuzz_rc(std::string_view input) {
+  init::Script script;
+  init::parse(input, "f", script);
+  for (const std::string& error : script.errors) hold(error.starts_with("f:"), "every error has a place");
+  for (const init::ServiceSpec& service : script.services) {
+    hold(!service.command.at(0).empty(), "every service has a program");
+    hold(!service.defective || !script.errors.empty(), "a defect is reported");
+    hold(std::ranges::count(script.services, service.name, &init::ServiceSpec::name) == 1, "services' names differ");
+  }
+  if (input.find('\r') != std::string_view::npos) return;
+  init::Script from_crlf;
+  init::parse(join(split(input, '\n'), "\r\n"), "f", from_crlf);
+  hold(from_crlf == script, "CRLF changes nothing");
+}
+
 void fuzz_vm_option(std::string_view input) {
   hold(!is_harmless_vm_option(input) || !why_not_forkable(std::array{std::string(input)}),
        "a harmless option is forkable");
@@ -117,6 +133,12 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"capabilities", fuzz_capabilities, {"kill,CAP_NET_ADMIN"}},
       {"duration", fuzz_duration, {"1.5s", "250ms"}},
       {"property-fields", fuzz_property_fields, {"set\0a.b\0c\0"s}},
+      {"rc",
+       fuzz_rc,
+       {"service a /a ${b:-c} \\\n \"d e\" # f\n user u\n group g h\n socket s stream+passcred 660 u g\n rlimit nofile "
+        "1 2\n"
+        " critical window=4\n onrestart restart --only-if-running b\nservice a /b\n override\n capabilities KILL\n",
+        "import /${a}.rc\non boot && property:a=*\n exec - u g -- /a $$\n mkdir /a 0755 u g key=x\n wait /a 1.5\n"}},
       {"vm-option", fuzz_vm_option, {"-XX:+UseZGC", "-Xlog:gc:file=a", "-Xmx1g", "-Da=b"}},
   };
   return targets;

@@ -8,14 +8,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <random>
 
 #include "init/rc/loader.h"
 #include "init/rc/tokenizer.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
-#include "tests/fuzz/rc_invariants.h"
 #include "tests/support/test.h"
 
 namespace zygote::init {
@@ -123,6 +121,7 @@ TEST_CASE("tabs, CRLF, a byte-order mark and a missing last newline change nothi
     if (line.starts_with(' ')) line = concat('\t', trim(line));
   }
   CHECK(parsed(concat("\xEF\xBB\xBF", join(lines, "\r\n"))) == parsed(kFullSample));
+  CHECK(parsed(join(lines, "\r")) == parsed(kFullSample));
 }
 
 TEST_CASE("an error gives file, line and cause") {
@@ -197,19 +196,6 @@ TEST_CASE("a file that is too big, or that anyone may write, is refused") {
   CHECK_THROWS_WITH(check_file(dir.write("big.rc", std::string(2 << 20, '\n'))), contains("over the limit"));
 }
 
-TEST_CASE("mutated files keep the parser's invariants") {
-  constexpr std::string_view kInsertions = "\"\\#${}:-=&+ \t\r\n0x";
-  std::mt19937 random(1);  // NOLINT(cert-msc*): a failure must repeat
-  for (int round = 0; round < 2000; ++round) {
-    std::string text(kFullSample);
-    for (int edit = 0; edit < 4; ++edit) {
-      text.replace(random() % text.size(), random() % 4, 1, kInsertions[random() % kInsertions.size()]);
-    }
-    CAPTURE(text);
-    REQUIRE(broken_rc_invariant(text).empty());
-  }
-}
-
 TEST_CASE("Android's own files parse to the sections that they have") {
   const char* folder = std::getenv("ZYGOTE_ANDROID_RC");
   if (folder == nullptr) return testing::skip("ZYGOTE_ANDROID_RC names no folder of Android's rc files");
@@ -225,7 +211,7 @@ TEST_CASE("Android's own files parse to the sections that they have") {
     }
     CAPTURE(entry.path());
     const Script script = check_file(entry.path());
-    CHECK(script.errors == Words{});
+    CHECK(join(script.errors, "\n").empty());
     CHECK(service_names(script) == services);
     CHECK(script.actions.size() == actions);
   }
