@@ -58,6 +58,17 @@ function(zygote_add_jni_jar name)
   target_link_libraries(${name} INTERFACE zygote::jni)
 endfunction()
 
+# zygote_add_jni_library(NAME SOURCES file... [LIBRARIES target...])
+#
+# Builds libNAME.so. It exports only what is marked JNIEXPORT, and a native method without a definition fails its link.
+function(zygote_add_jni_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_library(${name} MODULE ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE zygote::jni ${arg_LIBRARIES})
+  target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
 # The folders of jni.h, in the JDK that javac belongs to.
 function(zygote_find_jni_headers result)
   file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)

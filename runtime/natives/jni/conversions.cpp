@@ -118,7 +118,7 @@ LocalRef<jintArray> to_java_ints(JNIEnv* env, std::span<const jint> values) {
 std::vector<std::string> to_strings(JNIEnv* env, jobjectArray array) {
   std::vector<std::string> strings(static_cast<size_t>(length_of(env, array)));
   for (jsize index = 0; std::string & text : strings) {
-    text = to_utf8(env, adopt(env, static_cast<jstring>(env->GetObjectArrayElement(array, index++))).get());
+    text = to_c_string(env, adopt(env, static_cast<jstring>(env->GetObjectArrayElement(array, index++))).get());
   }
   return strings;
 }

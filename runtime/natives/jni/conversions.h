@@ -29,7 +29,7 @@ void copy_to_java(JNIEnv* env, std::string_view bytes, jbyteArray array, jint of
 std::vector<jint> to_ints(JNIEnv* env, jintArray array);
 LocalRef<jintArray> to_java_ints(JNIEnv* env, std::span<const jint> values);
 
-// String[]
+// String[], whose elements are read as by to_c_string().
 std::vector<std::string> to_strings(JNIEnv* env, jobjectArray array);
 LocalRef<jobjectArray> to_java_strings(JNIEnv* env, std::span<const std::string> strings);
 

@@ -2,13 +2,15 @@
 
 #include <stdexcept>
 
+#include "protocol/error.h"
 #include "runtime/natives/jni/calls.h"
 #include "runtime/natives/jni/conversions.h"
 
 namespace zygote::jni {
 namespace {
 
-// If a step fails, the error that the VM raised for it is pending instead.
+// Does nothing if an exception is pending already. If a step fails, the error that the VM raised for it is pending
+// instead.
 void make_pending(JNIEnv* env, const char* class_name, std::string_view message) noexcept {
   if (env->ExceptionCheck() == JNI_TRUE) return;
   const LocalRef<jclass> type(env, env->FindClass(class_name));
@@ -23,6 +25,21 @@ void make_pending(JNIEnv* env, const char* class_name, std::string_view message)
   } catch (const std::exception&) {
     if (env->ExceptionCheck() == JNI_FALSE) env->ThrowNew(type.get(), nullptr);
   }
+}
+
+void make_io_exception_pending(JNIEnv* env, const Error& error) noexcept {
+  static constinit JavaClass errno_exception{"zygote/os/ErrnoException"};
+  static constinit JavaMethod constructor{errno_exception, "<init>", "(Ljava/lang/String;I)V"};
+  const auto* system_error = dynamic_cast<const SystemError*>(&error);
+  if (system_error != nullptr && env->ExceptionCheck() == JNI_FALSE) {
+    try {
+      const LocalRef<jstring> message = to_java_string(env, error.what());
+      env->Throw(constructor.construct<LocalRef<jthrowable>>(env, message.get(), system_error->code()).get());
+    } catch (const std::exception&) {
+      env->ExceptionClear();  // The class is out of reach, and a plain IOException has to do.
+    }
+  }
+  make_pending(env, "java/io/IOException", error.what());
 }
 
 }  // namespace
@@ -56,9 +73,12 @@ std::string take_exception(JNIEnv* env) {
   }
 }
 
-void translate_exception(JNIEnv* env) noexcept {
+void translate_exception(JNIEnv* env, Throws throws) noexcept {
   try {
     throw;
+  } catch (const Error& error) {
+    if (throws == Throws::kIoException) make_io_exception_pending(env, error);
+    make_pending(env, "java/lang/RuntimeException", error.what());
   } catch (const std::bad_alloc&) {
     make_pending(env, "java/lang/OutOfMemoryError", "native heap");
   } catch (const std::invalid_argument& error) {

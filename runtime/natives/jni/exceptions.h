@@ -37,8 +37,12 @@ void require_non_null(JNIEnv* env, jobject reference);
 // Clears the pending Java exception and returns its toString(), or "" if there is none.
 std::string take_exception(JNIEnv* env);
 
+// What a native method declares. With IOException, that is what an Error becomes; a SystemError becomes its subclass
+// zygote.os.ErrnoException, where zygote.jar is in reach.
+enum class Throws { kUnchecked, kIoException };
+
 // Inside a catch block, makes the Java counterpart of the C++ exception pending.
-void translate_exception(JNIEnv* env) noexcept;
+void translate_exception(JNIEnv* env, Throws throws) noexcept;
 
 namespace detail {
 template <class T>
@@ -53,16 +57,17 @@ T to_vm(LocalRef<T> reference) {
 
 // Runs the body of a native method. No C++ exception may unwind into the VM's frames.
 template <class Body>
-auto guard(JNIEnv* env, Body&& body) noexcept {
+auto guard(JNIEnv* env, const Body& body, Throws throws = Throws::kUnchecked) noexcept {
   if constexpr (std::is_void_v<decltype(body())>) {
     try {
       body();
     } catch (...) {
-      translate_exception(env);
+      translate_exception(env, throws);
     }
   } else {
     decltype(detail::to_vm(body())) result{};
-    guard(env, [&] { result = detail::to_vm(body()); });
+    const auto keep_result = [&] { result = detail::to_vm(body()); };
+    guard(env, keep_result, throws);
     return result;
   }
 }

@@ -7,3 +7,4 @@
 #include "runtime/natives/jni/exceptions.h"
 #include "runtime/natives/jni/references.h"
 #include "runtime/natives/jni/registration.h"
+#include "runtime/natives/jni/threads.h"

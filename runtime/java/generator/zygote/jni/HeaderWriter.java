@@ -35,7 +35,7 @@ final class HeaderWriter {
 
   private static final String TABLE_ENTRY = """
       ::zygote::jni::native_method(%s, %s, +[](JNIEnv* env, %s%s) -> %s {
-        return ::zygote::jni::guard(env, [&] { return %s(env%s%s); });
+        return ::zygote::jni::guard(env, [&] { return %s(env%s%s); }, ::zygote::jni::Throws::%s);
       }),
       """;
 
@@ -122,7 +122,8 @@ final class HeaderWriter {
     return TABLE_ENTRY.formatted(CppText.literal(method.element().getSimpleName()),
         CppText.literal(method.descriptor()), method.hasReceiver() ? "jobject self" : "jclass",
         method.eachParameter(p -> ", " + p.type().jni() + " " + p.name()), method.result().jni(), function,
-        method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()));
+        method.hasReceiver() ? ", self" : "", method.eachParameter(p -> ", " + p.name()),
+        method.throwsIoException() ? "kIoException" : "kUnchecked");
   }
 
   private String registration(TypeElement type) {

@@ -44,6 +44,10 @@ record JniMethod(ExecutableElement element, JniType result, List<Parameter> para
     return !isConstructor() && !element.getModifiers().contains(Modifier.STATIC);
   }
 
+  boolean throwsIoException() {
+    return element.getThrownTypes().stream().anyMatch(type -> type.toString().equals("java.io.IOException"));
+  }
+
   String descriptor() {
     return "(" + eachParameter(p -> p.type.descriptor()) + ")" + (isConstructor() ? "V" : result.descriptor());
   }

@@ -1,0 +1,56 @@
+package zygote.os;
+
+import java.io.IOException;
+import java.util.Optional;
+
+/** A failed system call. A native method that declares {@link IOException} throws this for a C++ SystemError. */
+public final class ErrnoException extends IOException {
+  private static final long serialVersionUID = 1;
+  static final int EBADF = 9;
+  static final int EAGAIN = 11;
+
+  /** The value of errno. */
+  private final int errno;
+  /** The file or handle concerned, or null. */
+  private String path;
+
+  interface Call<T> {
+    T run() throws IOException;
+  }
+
+  /** Takes a message that already says what the errno means. */
+  public ErrnoException(String message, int errno) {
+    super(message);
+    this.errno = errno;
+  }
+
+  /** Runs the call, and names the path in its failure. */
+  static <T> T about(Object path, Call<T> call) throws IOException {
+    try {
+      return call.run();
+    } catch (ErrnoException e) {
+      if (e.path == null) e.path = path.toString();
+      throw e;
+    }
+  }
+
+  /** The value of errno. */
+  public int errno() {
+    return errno;
+  }
+
+  /** The errno's symbol, such as {@code ENOENT}. */
+  public String errnoName() {
+    return Os.errnoName(errno);
+  }
+
+  /** The path of the file, device or socket, or a word such as {@code pipe} for a handle that has none. */
+  public Optional<String> path() {
+    return Optional.ofNullable(path);
+  }
+
+  @Override
+  public String getMessage() {
+    return path == null ? super.getMessage() : path + ": " + super.getMessage();
+  }
+}

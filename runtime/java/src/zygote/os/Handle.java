@@ -1,0 +1,28 @@
+package zygote.os;
+
+import java.util.Objects;
+
+/** Something that owns one descriptor. */
+public abstract class Handle implements AutoCloseable {
+  final Descriptor descriptor;
+
+  Handle(Descriptor descriptor) {
+    this.descriptor = Objects.requireNonNull(descriptor);
+  }
+
+  /** The descriptor, to read, write, watch with a {@link MessageQueue} or send through a {@link LocalSocket}. */
+  public final Descriptor descriptor() {
+    return descriptor;
+  }
+
+  /** Closes the descriptor. A second call does nothing. */
+  @Override
+  public void close() {
+    descriptor.close();
+  }
+
+  @Override
+  public String toString() {
+    return descriptor.toString();
+  }
+}

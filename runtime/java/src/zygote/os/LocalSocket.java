@@ -1,0 +1,124 @@
+package zygote.os;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import zygote.jni.CalledByNative;
+
+/**
+ * A Unix socket that carries descriptors and knows its peer. An address is a path, or an abstract name after an
+ * {@code @}.
+ */
+public final class LocalSocket extends Handle {
+  static {
+    NativeTable.require();
+  }
+
+  /** A stream of bytes, single messages, or a connection that keeps the messages' bounds. */
+  public enum Type { STREAM, DATAGRAM, SEQPACKET }
+
+  /** Who the peer was when it connected or listened, as the kernel vouches. */
+  public record Credentials(int pid, int uid, int gid) {
+    /** Takes the ids as they are. */
+    @CalledByNative
+    public Credentials {}
+  }
+
+  /** What one {@link #receive} got. The receiver must close the descriptors. No bytes mean that the peer has closed. */
+  public record Message(byte[] bytes, List<Descriptor> descriptors) {
+    @CalledByNative
+    private static Message of(byte[] bytes, int[] fds) {
+      return new Message(bytes, Arrays.stream(fds).mapToObj(fd -> new Descriptor(fd, "received descriptor")).toList());
+    }
+  }
+
+  /** Takes over the descriptor of a Unix socket. */
+  public LocalSocket(Descriptor descriptor) {
+    super(descriptor);
+  }
+
+  /** Connects to an address. */
+  public static LocalSocket connect(String address, Type type) throws IOException {
+    return new LocalSocket(create(address, type).setUp(fd -> connectTo(fd, address)));
+  }
+
+  /** Binds to an address that is not in use and, unless the type is {@code DATAGRAM}, listens there. */
+  public static LocalSocket listen(String address, Type type) throws IOException {
+    return new LocalSocket(create(address, type).setUp(fd -> {
+      bindTo(fd, address);
+      startListening(fd);
+    }));
+  }
+
+  /** Two sockets that are connected to each other. */
+  public static List<LocalSocket> pair(Type type) throws IOException {
+    return Arrays.stream(socketPair(type.ordinal()))
+        .mapToObj(fd -> new LocalSocket(new Descriptor(fd, "socket pair")))
+        .toList();
+  }
+
+  /** The socket that a {@code socket NAME ...} line of this service had init make, listening. */
+  public static LocalSocket fromInit(String name) throws IOException {
+    String variable = "ANDROID_SOCKET_" + name.replaceAll("[^A-Za-z0-9]", "_");
+    String number = System.getenv(variable);
+    if (number == null || !number.matches("[0-9]{1,9}")) {
+      throw new IOException("init gave no socket \"" + name + "\": " + variable + " holds no descriptor");
+    }
+    return new LocalSocket(Os.inherited(Integer.parseInt(number)).setUp(LocalSocket::startListening));
+  }
+
+  /** Waits for a connection. Empty if the timeout came first. */
+  public Optional<LocalSocket> accept(Duration timeout) throws IOException {
+    return descriptor.whenReady(Descriptor.Event.READABLE, timeout, LocalSocket::acceptOne)
+        .map(fd -> new LocalSocket(new Descriptor(fd, toString())));
+  }
+
+  /** Sends at least one byte, and copies of up to 253 descriptors, which arrive with the first byte. */
+  public void send(byte[] bytes, Descriptor... descriptors) throws IOException {
+    if (bytes.length == 0) throw new IllegalArgumentException("an empty message would read as the end");
+    int sent = descriptor.whenReady(Descriptor.Event.WRITABLE,
+        fd -> Descriptor.callWithAll(List.of(descriptors), fds -> sendMessage(fd, bytes, fds)));
+    descriptor.write(bytes, sent, bytes.length - sent);
+  }
+
+  /** Waits for up to {@code maxBytes}. Empty if the timeout came first. A longer message fails with EMSGSIZE. */
+  public Optional<Message> receive(int maxBytes, Duration timeout) throws IOException {
+    if (maxBytes <= 0) throw new IllegalArgumentException("no room for a message: " + maxBytes);
+    return descriptor.whenReady(Descriptor.Event.READABLE, timeout, fd -> receiveMessage(fd, maxBytes));
+  }
+
+  /** Who is at the other end. */
+  public Credentials peerCredentials() throws IOException {
+    return descriptor.call(LocalSocket::credentialsOfPeer);
+  }
+
+  /** The supplementary groups of the other end. */
+  public int[] peerGroups() throws IOException {
+    return descriptor.call(LocalSocket::groupsOfPeer);
+  }
+
+  /** Tells the peer that nothing more will be sent. */
+  public void shutdownOutput() throws IOException {
+    descriptor.run(LocalSocket::shutDown);
+  }
+
+  private static Descriptor create(String address, Type type) throws IOException {
+    Objects.requireNonNull(address);
+    return new Descriptor(socket(type.ordinal()), address);
+  }
+
+  private static native int socket(int type) throws IOException;
+  private static native int[] socketPair(int type) throws IOException;
+  private static native void connectTo(int fd, String address) throws IOException;
+  private static native void bindTo(int fd, String address) throws IOException;
+  private static native void startListening(int fd) throws IOException;
+  private static native int acceptOne(int fd) throws IOException;
+  private static native int sendMessage(int fd, byte[] bytes, int[] fds) throws IOException;
+  private static native Message receiveMessage(int fd, int maxBytes) throws IOException;
+  private static native Credentials credentialsOfPeer(int fd) throws IOException;
+  private static native int[] groupsOfPeer(int fd) throws IOException;
+  private static native void shutDown(int fd) throws IOException;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+// What zygote.os.Log sends to a daemon: one datagram for each line, holding a syslog priority as one digit, then text.
+
+#include <cstddef>
+
+namespace zygote::log_wire {
+
+inline constexpr const char* kSocketVariable = "ZYGOTE_LOG_SOCKET";
+inline constexpr size_t kMaxTagBytes = 64;
+inline constexpr size_t kMaxMessageBytes = size_t{16} << 10;
+inline constexpr size_t kMaxDatagramBytes = kMaxTagBytes + kMaxMessageBytes + 3;
+
+}  // namespace zygote::log_wire

@@ -1,0 +1,75 @@
+#include <linux/gpio.h>
+
+#include "Gpio_jni.h"
+#include "runtime/natives/os/kernel.h"
+
+namespace zygote::os {
+namespace {
+
+gpio_v2_line_config line_config(jint flags, jlong values, jlong debounce_micros) {
+  constexpr uint64_t kEveryLine = ~uint64_t{0};
+  gpio_v2_line_config config{.flags = static_cast<uint64_t>(flags), .num_attrs = 1};
+  config.attrs[0].mask = kEveryLine;
+  config.attrs[0].attr.id = GPIO_V2_LINE_ATTR_ID_OUTPUT_VALUES;
+  config.attrs[0].attr.values = static_cast<uint64_t>(values);
+  if (debounce_micros != 0) {
+    config.num_attrs = 2;
+    config.attrs[1].mask = kEveryLine;
+    config.attrs[1].attr.id = GPIO_V2_LINE_ATTR_ID_DEBOUNCE;
+    config.attrs[1].attr.debounce_period_us = narrow<uint32_t>(debounce_micros, "the microseconds to debounce");
+  }
+  return config;
+}
+
+}  // namespace
+
+jni::LocalRef<jobject> Gpio::chipInfo(JNIEnv* env, jint fd) {
+  const auto chip = query<gpiochip_info>(fd, GPIO_GET_CHIPINFO_IOCTL, "cannot describe the GPIO chip");
+  return ChipInfo::construct(env, jni::to_java_string(env, text_of(chip.name)).get(),
+                             jni::to_java_string(env, text_of(chip.label)).get(), static_cast<jint>(chip.lines));
+}
+
+jni::LocalRef<jobject> Gpio::lineInfo(JNIEnv* env, jint fd, jint offset) {
+  gpio_v2_line_info line{.offset = narrow<uint32_t>(offset, "the offset")};
+  control(fd, GPIO_V2_GET_LINEINFO_IOCTL, &line, concat("cannot describe line ", offset));
+  return LineInfo::of(env, jni::to_java_string(env, text_of(line.name)).get(),
+                      jni::to_java_string(env, text_of(line.consumer)).get(), static_cast<jint>(line.flags));
+}
+
+jint Gpio::requestLines(JNIEnv* env, jint fd, jstring consumer, jintArray offsets, jint flags, jlong values,
+                        jlong debounceMicros) {
+  const std::vector<jint> lines = jni::to_ints(env, offsets);
+  gpio_v2_line_request request{
+      .config = line_config(flags, values, debounceMicros),
+      .num_lines = narrow<uint32_t>(std::ssize(lines), "the number of lines", 1, GPIO_V2_LINES_MAX)};
+  std::ranges::transform(lines, std::begin(request.offsets),
+                         [](jint line) { return narrow<uint32_t>(line, "an offset"); });
+  std::ranges::copy(cut(jni::to_c_string(env, consumer), sizeof request.consumer - 1), std::begin(request.consumer));
+  control(fd, GPIO_V2_GET_LINE_IOCTL, &request, "cannot take the lines");
+  return request.fd;
+}
+
+void Gpio::setConfig(JNIEnv*, jint fd, jint flags, jlong values, jlong debounceMicros) {
+  gpio_v2_line_config config = line_config(flags, values, debounceMicros);
+  control(fd, GPIO_V2_LINE_SET_CONFIG_IOCTL, &config, "cannot set up the lines");
+}
+
+jlong Gpio::getValues(JNIEnv*, jint fd, jlong mask) {
+  gpio_v2_line_values lines{.mask = static_cast<uint64_t>(mask)};
+  control(fd, GPIO_V2_LINE_GET_VALUES_IOCTL, &lines, "cannot read the lines");
+  return static_cast<jlong>(lines.bits);
+}
+
+void Gpio::setValues(JNIEnv*, jint fd, jlong mask, jlong values) {
+  gpio_v2_line_values lines{.bits = static_cast<uint64_t>(values), .mask = static_cast<uint64_t>(mask)};
+  control(fd, GPIO_V2_LINE_SET_VALUES_IOCTL, &lines, "cannot drive the lines");
+}
+
+jni::LocalRef<jobject> Gpio::readEdge(JNIEnv* env, jint fd) {
+  gpio_v2_line_event event{};
+  check(TEMP_FAILURE_RETRY(::read(fd, &event, sizeof event)), "cannot read an edge");
+  return Edge::construct(env, static_cast<jint>(event.offset), event.id == GPIO_V2_LINE_EVENT_RISING_EDGE,
+                         static_cast<jlong>(event.timestamp_ns));
+}
+
+}  // namespace zygote::os

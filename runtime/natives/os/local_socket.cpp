@@ -1,0 +1,117 @@
+#include <sys/socket.h>
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "LocalSocket_jni.h"
+#include "protocol/frame.h"
+#include "protocol/unix_socket.h"
+#include "runtime/natives/os/kernel.h"
+
+namespace zygote::os {
+namespace {
+
+int socket_type(jint ordinal) {
+  return std::array{SOCK_STREAM, SOCK_DGRAM, SOCK_SEQPACKET}.at(static_cast<size_t>(ordinal)) | SOCK_CLOEXEC;
+}
+
+int with_address(int (*call)(int, const sockaddr*, socklen_t), int fd, const std::string& name) {
+  sockaddr_un address = unix_address(name);
+  socklen_t size = sizeof address;
+  if (name.starts_with('@')) {  // An abstract name starts with a NUL, and its length counts.
+    address.sun_path[0] = '\0';
+    size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name.size());
+  }
+  return static_cast<int>(TEMP_FAILURE_RETRY(call(fd, reinterpret_cast<const sockaddr*>(&address), size)));
+}
+
+std::vector<UniqueFd> descriptors_in(msghdr& message) {
+  std::vector<UniqueFd> descriptors;
+  for (cmsghdr* part = CMSG_FIRSTHDR(&message); part != nullptr; part = CMSG_NXTHDR(&message, part)) {
+    if (part->cmsg_level != SOL_SOCKET || part->cmsg_type != SCM_RIGHTS) continue;
+    const std::span numbers(reinterpret_cast<const int*>(CMSG_DATA(part)),
+                            (part->cmsg_len - CMSG_LEN(0)) / sizeof(int));
+    for (const int fd : numbers) descriptors.emplace_back(fd);
+  }
+  return descriptors;
+}
+
+}  // namespace
+
+jint LocalSocket::socket(JNIEnv*, jint type) {
+  return check(::socket(AF_UNIX, socket_type(type), 0), "cannot create a socket");
+}
+
+jni::LocalRef<jintArray> LocalSocket::socketPair(JNIEnv* env, jint type) {
+  std::array<int, 2> ends{};
+  check(::socketpair(AF_UNIX, socket_type(type), 0, ends.data()), "cannot create a socket pair");
+  return jni::to_java_ints(env, ends);
+}
+
+void LocalSocket::connectTo(JNIEnv* env, jint fd, jstring address) {
+  check(with_address(::connect, fd, jni::to_c_string(env, address)), "cannot connect");
+}
+
+void LocalSocket::bindTo(JNIEnv* env, jint fd, jstring address) {
+  check(with_address(::bind, fd, jni::to_c_string(env, address)), "cannot bind");
+}
+
+// A listener must not block, since another thread may take the connection that poll announced.
+void LocalSocket::startListening(JNIEnv*, jint fd) {
+  if (::listen(fd, SOMAXCONN) < 0 && errno != EOPNOTSUPP) throw_errno("cannot listen");
+  int non_blocking = 1;
+  control(fd, FIONBIO, &non_blocking, "cannot set the flags");
+}
+
+jint LocalSocket::acceptOne(JNIEnv*, jint fd) {
+  return check(static_cast<jint>(TEMP_FAILURE_RETRY(::accept4(fd, nullptr, nullptr, SOCK_CLOEXEC))), "cannot accept");
+}
+
+jint LocalSocket::sendMessage(JNIEnv* env, jint fd, jbyteArray bytes, jintArray fds) {
+  const std::vector<jint> descriptors = jni::to_ints(env, fds);
+  narrow<size_t>(std::ssize(descriptors), "the number of descriptors", 0, kMaxFrameDescriptors);
+  const size_t sent = send_with_descriptors(fd, jni::to_bytes(env, bytes), descriptors);
+  if (sent == 0) throw SystemError("cannot send", EAGAIN);
+  return static_cast<jint>(sent);
+}
+
+jni::LocalRef<jobject> LocalSocket::receiveMessage(JNIEnv* env, jint fd, jint maxBytes) {
+  std::string bytes(static_cast<size_t>(std::min(maxBytes, kMaxChunkBytes)), '\0');
+  iovec data{.iov_base = bytes.data(), .iov_len = bytes.size()};
+  // Init's sockets may have SO_PASSCRED set.
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxFrameDescriptors * sizeof(int)) + CMSG_SPACE(sizeof(ucred))> extra{};
+  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = extra.data(), .msg_controllen = extra.size()};
+  bytes.resize(static_cast<size_t>(
+      check(TEMP_FAILURE_RETRY(::recvmsg(fd, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC)), "cannot receive")));
+  std::vector<UniqueFd> descriptors = descriptors_in(message);
+  if ((message.msg_flags & MSG_TRUNC) != 0) throw SystemError("cannot receive", EMSGSIZE);
+  if ((message.msg_flags & MSG_CTRUNC) != 0) throw SystemError("cannot receive the descriptors", EMFILE);
+
+  const jni::LocalRef<jbyteArray> payload = jni::to_java_bytes(env, bytes);
+  std::vector<jint> numbers(descriptors.size());
+  std::ranges::transform(descriptors, numbers.begin(), &UniqueFd::release);
+  return Message::of(env, payload.get(), jni::to_java_ints(env, numbers).get());
+}
+
+jni::LocalRef<jobject> LocalSocket::credentialsOfPeer(JNIEnv* env, jint fd) {
+  const ucred peer = peer_credentials(fd);
+  // Without a peer the kernel answers with ids of -1, or with the listener's own.
+  sockaddr_un address{};
+  socklen_t size = sizeof address;
+  check(::getpeername(fd, reinterpret_cast<sockaddr*>(&address), &size), "cannot identify the peer");
+  return Credentials::construct(env, peer.pid, static_cast<jint>(peer.uid), static_cast<jint>(peer.gid));
+}
+
+jni::LocalRef<jintArray> LocalSocket::groupsOfPeer(JNIEnv* env, jint fd) {
+  socklen_t size = 0;
+  if (::getsockopt(fd, SOL_SOCKET, SO_PEERGROUPS, nullptr, &size) < 0 && errno != ERANGE)
+    throw_errno("cannot identify the peer");
+  std::vector<jint> groups(size / sizeof(gid_t));
+  check(::getsockopt(fd, SOL_SOCKET, SO_PEERGROUPS, groups.data(), &size), "cannot identify the peer");
+  return jni::to_java_ints(env, groups);
+}
+
+void LocalSocket::shutDown(JNIEnv*, jint fd) { check(::shutdown(fd, SHUT_WR), "cannot shut down"); }
+
+}  // namespace zygote::os

@@ -1,0 +1,67 @@
+#include <sys/socket.h>
+
+#include <cstdlib>
+
+#include "Log_jni.h"
+#include "protocol/files.h"
+#include "protocol/unix_socket.h"
+#include "runtime/natives/log_wire.h"
+#include "runtime/natives/os/kernel.h"
+
+namespace zygote::os {
+namespace {
+
+// A socket for each line costs microseconds, and leaves nothing open across a fork. False if nobody took the line.
+bool send_datagram(const char* path, std::string_view datagram) {
+  if (path == nullptr) return false;
+  try {
+    const sockaddr_un address = unix_address(path);
+    const UniqueFd socket(check(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), "cannot create a socket"));
+    const timeval patience{.tv_sec = 1};  // with a receiver whose queue is full
+    check(::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience), "cannot set a timeout");
+    return TEMP_FAILURE_RETRY(::sendto(socket.get(), datagram.data(), datagram.size(), MSG_NOSIGNAL,
+                                       reinterpret_cast<const sockaddr*>(&address), sizeof address)) >= 0;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// The journal's binary form, in which a value can hold anything: the name, a newline, a 64-bit little-endian length.
+std::string journal_field(std::string_view name, std::string_view value) {
+  std::string field = concat(name, '\n');
+  for (int shift = 0; shift < 64; shift += 8) field += static_cast<char>(uint64_t{value.size()} >> shift);
+  return concat(field, value, '\n');
+}
+
+std::string app_name() { return std::string(trim(try_read_file("/proc/self/comm").value_or("java"))); }
+
+const char* journal_socket() {
+  const char* path = ::secure_getenv("ZYGOTE_JOURNAL_SOCKET");
+  return path != nullptr ? path : "/run/systemd/journal/socket";
+}
+
+}  // namespace
+
+void Log::send(JNIEnv* env, jint priority, jstring tag, jstring message, jobjectArray namesAndValues) {
+  const std::string label(cut(jni::to_utf8(env, tag), log_wire::kMaxTagBytes));
+  const std::string text(cut(jni::to_utf8(env, message), log_wire::kMaxMessageBytes));
+  const std::string line = concat(label, ": ", text);
+  if (send_datagram(::secure_getenv(log_wire::kSocketVariable), concat(priority, line))) return;
+
+  // The journal adds the pid itself.
+  std::string entry = journal_field("PRIORITY", concat(priority)) + journal_field("SYSLOG_IDENTIFIER", app_name()) +
+                      journal_field("TAG", label) + journal_field("MESSAGE", line);
+  const std::vector<std::string> fields = jni::to_strings(env, namesAndValues);
+  for (size_t i = 0; i + 1 < fields.size(); i += 2) {
+    entry += journal_field(fields[i], cut(fields[i + 1], log_wire::kMaxMessageBytes));
+  }
+  if (send_datagram(journal_socket(), entry)) return;
+
+  constexpr std::string_view kLetterOfPriority = "EEEEWIID";
+  const std::string shown = printable(concat(app_name(), '[', ::getpid(), "] ",
+                                             kLetterOfPriority.at(static_cast<size_t>(priority)), ' ', line)) +
+                            '\n';
+  [[maybe_unused]] const ssize_t written = TEMP_FAILURE_RETRY(::write(STDERR_FILENO, shown.data(), shown.size()));
+}
+
+}  // namespace zygote::os

@@ -1,0 +1,33 @@
+#include <poll.h>
+#include <sys/epoll.h>
+
+#include <array>
+
+#include "MessageQueue_jni.h"
+#include "runtime/natives/os/kernel.h"
+
+namespace zygote::os {
+
+// Descriptor.Event serves both.
+static_assert(EPOLLIN == POLLIN && EPOLLPRI == POLLPRI && EPOLLOUT == POLLOUT && EPOLLERR == POLLERR &&
+              EPOLLHUP == POLLHUP);
+
+jint MessageQueue::create(JNIEnv*) { return check(::epoll_create1(EPOLL_CLOEXEC), "cannot create an epoll set"); }
+
+void MessageQueue::arm(JNIEnv*, jint epoll, jint fd, jint events, jint serial, bool isNew) {
+  epoll_event event{.events = static_cast<uint32_t>(events) | EPOLLONESHOT,
+                    .data = {.u32 = static_cast<uint32_t>(serial)}};
+  check(::epoll_ctl(epoll, isNew ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, fd, &event), "cannot watch");
+}
+
+void MessageQueue::remove(JNIEnv*, jint epoll, jint fd) {
+  check(::epoll_ctl(epoll, EPOLL_CTL_DEL, fd, nullptr), "cannot stop watching");
+}
+
+jni::LocalRef<jintArray> MessageQueue::next(JNIEnv* env, jint epoll) {
+  epoll_event event{};
+  if (check(TEMP_FAILURE_RETRY(::epoll_wait(epoll, &event, 1, 0)), "cannot wait") == 0) return {};
+  return jni::to_java_ints(env, std::array{static_cast<jint>(event.data.u32), static_cast<jint>(event.events)});
+}
+
+}  // namespace zygote::os

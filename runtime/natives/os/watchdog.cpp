@@ -1,0 +1,35 @@
+#include <linux/watchdog.h>
+
+#include "Watchdog_jni.h"
+#include "runtime/natives/os/kernel.h"
+
+namespace zygote::os {
+
+jni::LocalRef<jstring> Watchdog::readIdentity(JNIEnv* env, jint fd) {
+  const auto info = query<watchdog_info>(fd, WDIOC_GETSUPPORT, "cannot describe the watchdog");
+  return jni::to_java_string(env, text_of(info.identity));
+}
+
+void Watchdog::ping(JNIEnv*, jint fd) { control(fd, WDIOC_KEEPALIVE, nullptr, "cannot keep the watchdog alive"); }
+
+jint Watchdog::readTimeout(JNIEnv*, jint fd) { return query<int>(fd, WDIOC_GETTIMEOUT, "cannot read the timeout"); }
+
+jint Watchdog::writeTimeout(JNIEnv*, jint fd, jlong seconds) {
+  int timeout = narrow<int>(seconds, "the timeout's seconds", 1);
+  control(fd, WDIOC_SETTIMEOUT, &timeout, "cannot set the timeout");
+  return timeout;
+}
+
+jint Watchdog::readTimeLeft(JNIEnv*, jint fd) { return query<int>(fd, WDIOC_GETTIMELEFT, "cannot read the time left"); }
+
+bool Watchdog::readCardReset(JNIEnv*, jint fd) {
+  return (query<int>(fd, WDIOC_GETBOOTSTATUS, "cannot read the boot status") & WDIOF_CARDRESET) != 0;
+}
+
+// The magic character alone would do, but the kernel does not say when it ignores that.
+void Watchdog::disable(JNIEnv*, jint fd) {
+  int options = WDIOS_DISABLECARD;
+  control(fd, WDIOC_SETOPTIONS, &options, "cannot stop the watchdog");
+}
+
+}  // namespace zygote::os

@@ -1,0 +1,55 @@
+#include <fcntl.h>
+
+#include "Zygote_jni.h"
+#include "protocol/client/connection.h"
+#include "protocol/codec.h"
+#include "protocol/files.h"
+#include "runtime/natives/os/kernel.h"
+
+namespace zygote::os {
+
+jni::LocalRef<jobject> Zygote::start(JNIEnv* env, jstring socket, jstring mainClass, jobjectArray arguments,
+                                     jobjectArray classPath, jobjectArray environment, jintArray numbers, jintArray fds,
+                                     jstring directory, jstring name, jstring user) {
+  SpawnRequest request{.program = {.target = jni::to_c_string(env, mainClass),
+                                   .arguments = jni::to_strings(env, arguments),
+                                   .class_path = jni::to_strings(env, classPath)},
+                       .environment = jni::to_strings(env, environment),
+                       .descriptors = jni::to_ints(env, numbers),
+                       .has_directory = true,
+                       .nice_name = jni::to_c_string(env, name),
+                       .specialization = {.user = jni::to_c_string(env, user)}};
+  std::vector<int> descriptors = jni::to_ints(env, fds);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (std::ranges::count(request.descriptors, stream) > 0 || ::fcntl(stream, F_GETFD) < 0) continue;
+    request.descriptors.push_back(stream);
+    descriptors.push_back(stream);
+  }
+  const UniqueFd folder = open_file(jni::to_c_string(env, directory), O_PATH | O_DIRECTORY);
+  descriptors.push_back(folder.get());
+
+  Connection daemon = Connection::open(jni::to_c_string(env, socket));
+  daemon.send(request, descriptors);
+  const int pid = daemon.expect<StartedReply>().pid;
+  // A connection buffers nothing, so Java can carry on with the socket alone.
+  return App::construct(env, check(::fcntl(daemon.socket(), F_DUPFD_CLOEXEC, 3), "cannot keep the connection"), pid);
+}
+
+void Zygote::signalApp(JNIEnv*, jint connection, jint signal) {
+  try {
+    send_frame(connection, encode(Request(SignalRequest{.signal = signal})));
+  } catch (const SystemError& error) {
+    if (error.code() != EPIPE) throw;  // The daemon hangs up once the app has ended.
+  }
+}
+
+jni::LocalRef<jobject> Zygote::readExit(JNIEnv* env, jint connection) {
+  const std::optional<Frame> frame = FrameReader().read(connection);
+  if (!frame) throw Error("the daemon closed the connection before the app ended");
+  const Reply reply = decode_reply(frame->payload);
+  const auto* exit = std::get_if<ExitedReply>(&reply);
+  if (exit == nullptr) throw Error("the daemon sent an unexpected reply");
+  return Exit::construct(env, exit->status.value_or(0), exit->signal.value_or(0));
+}
+
+}  // namespace zygote::os
