@@ -36,6 +36,17 @@ std::string with_length_header(std::string_view payload) {
 
 }  // namespace
 
+void take_descriptors(msghdr& message, std::vector<UniqueFd>& descriptors) {
+  for (cmsghdr* part = CMSG_FIRSTHDR(&message); part != nullptr; part = CMSG_NXTHDR(&message, part)) {
+    if (part->cmsg_level != SOL_SOCKET || part->cmsg_type != SCM_RIGHTS) continue;
+    for (size_t offset = 0; CMSG_LEN(offset) < part->cmsg_len; offset += sizeof(int)) {
+      int fd = -1;
+      std::memcpy(&fd, CMSG_DATA(part) + offset, sizeof fd);
+      descriptors.emplace_back(fd);
+    }
+  }
+}
+
 size_t FrameReader::receive(int socket, std::span<char> buffer) {
   ControlBuffer control;
   iovec data{buffer.data(), buffer.size()};
@@ -46,14 +57,7 @@ size_t FrameReader::receive(int socket, std::span<char> buffer) {
     closed_ = true;
     return 0;
   }
-  for (cmsghdr* part = CMSG_FIRSTHDR(&message); part != nullptr; part = CMSG_NXTHDR(&message, part)) {
-    if (part->cmsg_level != SOL_SOCKET || part->cmsg_type != SCM_RIGHTS) continue;
-    for (size_t offset = 0; CMSG_LEN(offset) < part->cmsg_len; offset += sizeof(int)) {
-      int fd = -1;
-      std::memcpy(&fd, CMSG_DATA(part) + offset, sizeof fd);
-      frame_.descriptors.emplace_back(fd);
-    }
-  }
+  take_descriptors(message, frame_.descriptors);
   if ((message.msg_flags & MSG_CTRUNC) != 0) throw SystemError("cannot receive a message's descriptors", EMFILE);
   check_frame_limits(0, frame_.descriptors.size());
   return static_cast<size_t>(size);
@@ -111,7 +115,7 @@ void send_frame(int socket, std::string_view payload, std::span<const int> descr
   }
 }
 
-size_t send_with_descriptors(int socket, std::string_view bytes, std::span<const int> descriptors) {
+size_t send_with_descriptors(int socket, std::string_view bytes, std::span<const int> descriptors, int flags) {
   check_frame_limits(0, descriptors.size());
   ControlBuffer control;
   iovec data{const_cast<char*>(bytes.data()), bytes.size()};
@@ -125,7 +129,7 @@ size_t send_with_descriptors(int socket, std::string_view bytes, std::span<const
     part->cmsg_type = SCM_RIGHTS;
     std::memcpy(CMSG_DATA(part), descriptors.data(), descriptors.size_bytes());
   }
-  const ssize_t sent = TEMP_FAILURE_RETRY(::sendmsg(socket, &message, MSG_NOSIGNAL));
+  const ssize_t sent = TEMP_FAILURE_RETRY(::sendmsg(socket, &message, MSG_NOSIGNAL | flags));
   if (sent < 0 && errno == EAGAIN) return 0;
   return static_cast<size_t>(check(sent, "cannot send a message"));
 }

@@ -2,6 +2,8 @@
 
 // A frame is a four-byte big-endian length, that many bytes, and any descriptors sent along with them.
 
+#include <sys/socket.h>
+
 #include <array>
 #include <cstddef>
 #include <deque>
@@ -59,6 +61,9 @@ class FrameWriter {
 void send_frame(int socket, std::string_view payload, std::span<const int> descriptors = {});
 
 // One sendmsg(). Returns how many bytes went, which is 0 if the socket would block.
-size_t send_with_descriptors(int socket, std::string_view bytes, std::span<const int> descriptors);
+size_t send_with_descriptors(int socket, std::string_view bytes, std::span<const int> descriptors, int flags = 0);
+
+// Appends the descriptors that recvmsg() delivered.
+void take_descriptors(msghdr& message, std::vector<UniqueFd>& descriptors);
 
 }  // namespace zygote

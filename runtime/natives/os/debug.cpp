@@ -4,17 +4,13 @@
 #include "Debug_jni.h"
 #include "protocol/files.h"
 #include "runtime/natives/os/kernel.h"
+#include "runtime/process/procfs.h"
 
 namespace zygote::os {
 namespace {
 
-// The value of a line such as "Pss:   1024 kB", or 0 without one.
 jlong bytes_of(std::string_view report, std::string_view name) {
-  for (const std::string& line : split(report, '\n')) {
-    if (!line.starts_with(concat(name, ':'))) continue;
-    return parse_integer<jlong>(split(trim(std::string_view(line).substr(name.size() + 1)), ' ')[0]).value_or(0) * 1024;
-  }
-  return 0;
+  return static_cast<jlong>(find_number(report, concat(name, ':')).value_or(0)) * 1024;
 }
 
 jni::LocalRef<jobject> usage_of(JNIEnv* env, int who) {

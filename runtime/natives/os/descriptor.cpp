@@ -1,6 +1,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <climits>
@@ -10,9 +12,9 @@
 
 namespace zygote::os {
 
-jint Descriptor::poll(JNIEnv*, jint fd, jint events, jint alarm, jlong timeoutNanos) {
+jint Descriptor::poll(JNIEnv*, jint fd, jint events, jint alarm, jlong timeout_nanos) {
   std::array<pollfd, 2> entries{{{.fd = fd, .events = static_cast<short>(events)}, {.fd = alarm, .events = POLLIN}}};
-  const timespec timeout = to_timespec(timeoutNanos);
+  const timespec timeout = to_timespec(timeout_nanos);
   if (::ppoll(entries.data(), entries.size(), &timeout, nullptr) < 0 && errno != EINTR) throw_errno("cannot wait");
   return entries[0].revents;
 }
@@ -25,10 +27,15 @@ jint Descriptor::readSome(JNIEnv* env, jint fd, jbyteArray buffer, jint offset, 
 }
 
 jint Descriptor::writeSome(JNIEnv* env, jint fd, jbyteArray buffer, jint offset, jint length) {
-  // Poll promises room for PIPE_BUF bytes. A longer write to a blocking file could wait where close() cannot end it.
-  const jint most = blocks(env, fd) ? PIPE_BUF : kMaxChunkBytes;
+  // A write that blocked would be out of close()'s reach. Poll promises that a pipe has room for PIPE_BUF bytes.
+  struct stat file {};
+  check(::fstat(fd, &file), "cannot write");
+  const jint most = S_ISFIFO(file.st_mode) && blocks(env, fd) ? PIPE_BUF : kMaxChunkBytes;
   const std::string bytes = jni::to_bytes(env, buffer, offset, std::min(length, most));
-  return static_cast<jint>(check(TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size())), "cannot write"));
+  const ssize_t written =
+      TEMP_FAILURE_RETRY(S_ISSOCK(file.st_mode) ? ::send(fd, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL)
+                                                : ::write(fd, bytes.data(), bytes.size()));
+  return static_cast<jint>(check(written, "cannot write"));
 }
 
 bool Descriptor::blocks(JNIEnv*, jint fd) {

@@ -37,10 +37,10 @@ jni::LocalRef<jobject> Gpio::lineInfo(JNIEnv* env, jint fd, jint offset) {
 }
 
 jint Gpio::requestLines(JNIEnv* env, jint fd, jstring consumer, jintArray offsets, jint flags, jlong values,
-                        jlong debounceMicros) {
+                        jlong debounce_micros) {
   const std::vector<jint> lines = jni::to_ints(env, offsets);
   gpio_v2_line_request request{
-      .config = line_config(flags, values, debounceMicros),
+      .config = line_config(flags, values, debounce_micros),
       .num_lines = narrow<uint32_t>(std::ssize(lines), "the number of lines", 1, GPIO_V2_LINES_MAX)};
   std::ranges::transform(lines, std::begin(request.offsets),
                          [](jint line) { return narrow<uint32_t>(line, "an offset"); });
@@ -49,8 +49,8 @@ jint Gpio::requestLines(JNIEnv* env, jint fd, jstring consumer, jintArray offset
   return request.fd;
 }
 
-void Gpio::setConfig(JNIEnv*, jint fd, jint flags, jlong values, jlong debounceMicros) {
-  gpio_v2_line_config config = line_config(flags, values, debounceMicros);
+void Gpio::setConfig(JNIEnv*, jint fd, jint flags, jlong values, jlong debounce_micros) {
+  gpio_v2_line_config config = line_config(flags, values, debounce_micros);
   control(fd, GPIO_V2_LINE_SET_CONFIG_IOCTL, &config, "cannot set up the lines");
 }
 

@@ -39,9 +39,9 @@ bool I2c::hasPlainI2c(JNIEnv*, jint fd) {
   return (query<unsigned long>(fd, I2C_FUNCS, "cannot describe the adapter") & I2C_FUNC_I2C) != 0;
 }
 
-jni::LocalRef<jbyteArray> I2c::writeThenRead(JNIEnv* env, jint fd, jint address, jbyteArray output, jint inputLength) {
+jni::LocalRef<jbyteArray> I2c::writeThenRead(JNIEnv* env, jint fd, jint address, jbyteArray output, jint input_length) {
   std::string sent = jni::to_bytes(env, output);
-  std::string received(narrow<size_t>(inputLength, "the length", 0, kMaxI2cMessageBytes), '\0');
+  std::string received(narrow<size_t>(input_length, "the length", 0, kMaxI2cMessageBytes), '\0');
   std::vector<i2c_msg> messages;
   if (!sent.empty() || received.empty()) messages.push_back(i2c_message(address, 0, sent));
   if (!received.empty()) messages.push_back(i2c_message(address, I2C_M_RD, received));

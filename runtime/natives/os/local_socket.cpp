@@ -26,17 +26,6 @@ int with_address(int (*call)(int, const sockaddr*, socklen_t), int fd, const std
   return static_cast<int>(TEMP_FAILURE_RETRY(call(fd, reinterpret_cast<const sockaddr*>(&address), size)));
 }
 
-std::vector<UniqueFd> descriptors_in(msghdr& message) {
-  std::vector<UniqueFd> descriptors;
-  for (cmsghdr* part = CMSG_FIRSTHDR(&message); part != nullptr; part = CMSG_NXTHDR(&message, part)) {
-    if (part->cmsg_level != SOL_SOCKET || part->cmsg_type != SCM_RIGHTS) continue;
-    const std::span numbers(reinterpret_cast<const int*>(CMSG_DATA(part)),
-                            (part->cmsg_len - CMSG_LEN(0)) / sizeof(int));
-    for (const int fd : numbers) descriptors.emplace_back(fd);
-  }
-  return descriptors;
-}
-
 }  // namespace
 
 jint LocalSocket::socket(JNIEnv*, jint type) {
@@ -71,20 +60,21 @@ jint LocalSocket::acceptOne(JNIEnv*, jint fd) {
 jint LocalSocket::sendMessage(JNIEnv* env, jint fd, jbyteArray bytes, jintArray fds) {
   const std::vector<jint> descriptors = jni::to_ints(env, fds);
   narrow<size_t>(std::ssize(descriptors), "the number of descriptors", 0, kMaxFrameDescriptors);
-  const size_t sent = send_with_descriptors(fd, jni::to_bytes(env, bytes), descriptors);
+  const size_t sent = send_with_descriptors(fd, jni::to_bytes(env, bytes), descriptors, MSG_DONTWAIT);
   if (sent == 0) throw SystemError("cannot send", EAGAIN);
   return static_cast<jint>(sent);
 }
 
-jni::LocalRef<jobject> LocalSocket::receiveMessage(JNIEnv* env, jint fd, jint maxBytes) {
-  std::string bytes(static_cast<size_t>(std::min(maxBytes, kMaxChunkBytes)), '\0');
+jni::LocalRef<jobject> LocalSocket::receiveMessage(JNIEnv* env, jint fd, jint max_bytes) {
+  std::string bytes(static_cast<size_t>(std::min(max_bytes, kMaxChunkBytes)), '\0');
   iovec data{.iov_base = bytes.data(), .iov_len = bytes.size()};
   // Init's sockets may have SO_PASSCRED set.
   alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxFrameDescriptors * sizeof(int)) + CMSG_SPACE(sizeof(ucred))> extra{};
   msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = extra.data(), .msg_controllen = extra.size()};
   bytes.resize(static_cast<size_t>(
       check(TEMP_FAILURE_RETRY(::recvmsg(fd, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC)), "cannot receive")));
-  std::vector<UniqueFd> descriptors = descriptors_in(message);
+  std::vector<UniqueFd> descriptors;
+  take_descriptors(message, descriptors);
   if ((message.msg_flags & MSG_TRUNC) != 0) throw SystemError("cannot receive", EMSGSIZE);
   if ((message.msg_flags & MSG_CTRUNC) != 0) throw SystemError("cannot receive the descriptors", EMFILE);
 

@@ -42,7 +42,7 @@ const char* journal_socket() {
 
 }  // namespace
 
-void Log::send(JNIEnv* env, jint priority, jstring tag, jstring message, jobjectArray namesAndValues) {
+void Log::send(JNIEnv* env, jint priority, jstring tag, jstring message, jobjectArray names_and_values) {
   const std::string label(cut(jni::to_utf8(env, tag), log_wire::kMaxTagBytes));
   const std::string text(cut(jni::to_utf8(env, message), log_wire::kMaxMessageBytes));
   const std::string line = concat(label, ": ", text);
@@ -51,7 +51,7 @@ void Log::send(JNIEnv* env, jint priority, jstring tag, jstring message, jobject
   // The journal adds the pid itself.
   std::string entry = journal_field("PRIORITY", concat(priority)) + journal_field("SYSLOG_IDENTIFIER", app_name()) +
                       journal_field("TAG", label) + journal_field("MESSAGE", line);
-  const std::vector<std::string> fields = jni::to_strings(env, namesAndValues);
+  const std::vector<std::string> fields = jni::to_strings(env, names_and_values);
   for (size_t i = 0; i + 1 < fields.size(); i += 2) {
     entry += journal_field(fields[i], cut(fields[i + 1], log_wire::kMaxMessageBytes));
   }

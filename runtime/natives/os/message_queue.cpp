@@ -14,10 +14,10 @@ static_assert(EPOLLIN == POLLIN && EPOLLPRI == POLLPRI && EPOLLOUT == POLLOUT &&
 
 jint MessageQueue::create(JNIEnv*) { return check(::epoll_create1(EPOLL_CLOEXEC), "cannot create an epoll set"); }
 
-void MessageQueue::arm(JNIEnv*, jint epoll, jint fd, jint events, jint serial, bool isNew) {
+void MessageQueue::arm(JNIEnv*, jint epoll, jint fd, jint events, jint serial, bool is_new) {
   epoll_event event{.events = static_cast<uint32_t>(events) | EPOLLONESHOT,
                     .data = {.u32 = static_cast<uint32_t>(serial)}};
-  check(::epoll_ctl(epoll, isNew ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, fd, &event), "cannot watch");
+  check(::epoll_ctl(epoll, is_new ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, fd, &event), "cannot watch");
 }
 
 void MessageQueue::remove(JNIEnv*, jint epoll, jint fd) {

@@ -12,9 +12,9 @@ namespace zygote::os {
 
 jint Os::pageSize(JNIEnv*) { return ::getpagesize(); }
 
-jni::LocalRef<jstring> Os::errnoName(JNIEnv* env, jint errno_) {
-  const char* name = ::strerrorname_np(errno_);
-  return jni::to_java_string(env, name != nullptr ? name : concat(errno_));
+jni::LocalRef<jstring> Os::errnoName(JNIEnv* env, jint code) {
+  const char* name = ::strerrorname_np(code);
+  return jni::to_java_string(env, name != nullptr ? name : concat(code));
 }
 
 // The copy stays clear of 0 to 2, where a closed standard stream would make it one.
@@ -81,8 +81,8 @@ jint Os::timerfd(JNIEnv*) {
   return check(::timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC | TFD_NONBLOCK), "cannot create a timerfd");
 }
 
-void Os::setTimer(JNIEnv*, jint fd, jlong delayNanos, jlong periodNanos) {
-  const itimerspec setting{.it_interval = to_timespec(periodNanos), .it_value = to_timespec(delayNanos)};
+void Os::setTimer(JNIEnv*, jint fd, jlong delay_nanos, jlong period_nanos) {
+  const itimerspec setting{.it_interval = to_timespec(period_nanos), .it_value = to_timespec(delay_nanos)};
   check(::timerfd_settime(fd, 0, &setting, nullptr), "cannot set the timer");
 }
 

@@ -120,8 +120,8 @@ jni::LocalRef<jintArray> Process::ioprioGet(JNIEnv* env, jint tid) {
   return jni::to_java_ints(env, std::array{word >> kIoprioClassShift, word & kIoprioHighestLevel});
 }
 
-void Process::ioprioSet(JNIEnv*, jint tid, jint ioClass, jint level) {
-  const int word = ioClass << kIoprioClassShift | narrow<int>(level, "the level", 0, kIoprioHighestLevel);
+void Process::ioprioSet(JNIEnv*, jint tid, jint io_class, jint level) {
+  const int word = io_class << kIoprioClassShift | narrow<int>(level, "the level", 0, kIoprioHighestLevel);
   check(::syscall(SYS_ioprio_set, kIoprioWhoThread, tid, word), "cannot set the disk priority");
 }
 

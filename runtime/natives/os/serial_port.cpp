@@ -36,20 +36,20 @@ void SerialPort::makeRaw(JNIEnv*, jint fd) {
 
 jint SerialPort::speed(JNIEnv*, jint fd) { return static_cast<jint>(line_settings(fd).c_ospeed); }
 
-void SerialPort::setSpeed(JNIEnv*, jint fd, jint baudRate) {
+void SerialPort::setSpeed(JNIEnv*, jint fd, jint baud_rate) {
   termios2 settings = line_settings(fd);
   assign_bits(settings.c_cflag, CBAUD | CIBAUD, false);
   settings.c_cflag |= BOTHER;
-  settings.c_ispeed = settings.c_ospeed = narrow<speed_t>(baudRate, "the baud rate", 1);
+  settings.c_ispeed = settings.c_ospeed = narrow<speed_t>(baud_rate, "the baud rate", 1);
   apply_settings(fd, settings);
 }
 
-void SerialPort::setFrame(JNIEnv*, jint fd, jint dataBits, bool parity, bool odd, jint stopBits) {
+void SerialPort::setFrame(JNIEnv*, jint fd, jint data_bits, bool parity, bool odd, jint stop_bits) {
   constexpr std::array<tcflag_t, 4> kSizes{CS5, CS6, CS7, CS8};
   termios2 settings = line_settings(fd);
   assign_bits(settings.c_cflag, CSIZE, false);
-  settings.c_cflag |= kSizes.at(narrow<size_t>(dataBits, "the data bits", 5, 8) - 5);
-  assign_bits(settings.c_cflag, CSTOPB, narrow<int>(stopBits, "the stop bits", 1, 2) == 2);
+  settings.c_cflag |= kSizes.at(narrow<size_t>(data_bits, "the data bits", 5, 8) - 5);
+  assign_bits(settings.c_cflag, CSTOPB, narrow<int>(stop_bits, "the stop bits", 1, 2) == 2);
   assign_bits(settings.c_cflag, PARENB, parity);
   assign_bits(settings.c_cflag, PARODD, odd);
   assign_bits(settings.c_iflag, INPCK | IGNPAR, parity);  // drops a byte whose parity is wrong

@@ -20,8 +20,8 @@ jlong SystemClock::rawNanos(JNIEnv*) { return read_clock(CLOCK_MONOTONIC_RAW); }
 jlong SystemClock::currentThreadTimeNanos(JNIEnv*) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 jlong SystemClock::processTimeNanos(JNIEnv*) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
 
-void SystemClock::sleepUntil(JNIEnv*, jlong uptimeNanos) {
-  const timespec end = to_timespec(std::max<jlong>(uptimeNanos, 0));
+void SystemClock::sleepUntil(JNIEnv*, jlong uptime) {
+  const timespec end = to_timespec(std::max<jlong>(uptime, 0));
   while (::clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, nullptr) == EINTR) {
   }
 }

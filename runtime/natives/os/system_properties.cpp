@@ -19,9 +19,9 @@ jni::LocalRef<jobjectArray> SystemProperties::list(JNIEnv* env) {
   return jni::to_java_strings(env, names_and_values);
 }
 
-bool SystemProperties::awaitValue(JNIEnv* env, jstring name, jstring value, jlong timeoutMillis) {
+bool SystemProperties::awaitValue(JNIEnv* env, jstring name, jstring value, jlong timeout_millis) {
   return PropertyClient().wait(jni::to_c_string(env, name), jni::to_c_string(env, value),
-                               std::chrono::milliseconds(timeoutMillis));
+                               std::chrono::milliseconds(timeout_millis));
 }
 
 }  // namespace zygote::os

@@ -8,12 +8,12 @@
 
 namespace zygote::os {
 
-jni::LocalRef<jobject> Zygote::start(JNIEnv* env, jstring socket, jstring mainClass, jobjectArray arguments,
-                                     jobjectArray classPath, jobjectArray environment, jintArray numbers, jintArray fds,
-                                     jstring directory, jstring name, jstring user) {
-  SpawnRequest request{.program = {.target = jni::to_c_string(env, mainClass),
+jni::LocalRef<jobject> Zygote::start(JNIEnv* env, jstring socket, jstring main_class, jobjectArray arguments,
+                                     jobjectArray class_path, jobjectArray environment, jintArray numbers,
+                                     jintArray fds, jstring directory, jstring name, jstring user) {
+  SpawnRequest request{.program = {.target = jni::to_c_string(env, main_class),
                                    .arguments = jni::to_strings(env, arguments),
-                                   .class_path = jni::to_strings(env, classPath)},
+                                   .class_path = jni::to_strings(env, class_path)},
                        .environment = jni::to_strings(env, environment),
                        .descriptors = jni::to_ints(env, numbers),
                        .has_directory = true,

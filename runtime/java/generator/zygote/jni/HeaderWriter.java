@@ -105,10 +105,12 @@ final class HeaderWriter {
     return "struct %s {\n%s};\n".formatted(CppText.identifier(type.getSimpleName()), body.toString().indent(2));
   }
 
+  /** The parameters of a native have their names in comments, so that its definition may choose others. */
   private static String prototype(JniMethod method, String name) {
-    return "static %s %s(JNIEnv* env%s%s)".formatted(method.result().asResult(), name,
-        method.hasReceiver() ? ", jobject self" : "",
-        method.eachParameter(p -> ", " + p.type().asParameter() + " " + p.name()));
+    String parameter = method.isNative() ? ", %s /*%s*/" : ", %s %s";
+    String receiver = method.hasReceiver() ? parameter.formatted("jobject", "self") : "";
+    String rest = method.eachParameter(p -> parameter.formatted(p.type().asParameter(), p.name()));
+    return "static %s %s(JNIEnv* env%s%s)".formatted(method.result().asResult(), name, receiver, rest);
   }
 
   private static String stubBody(JniMethod method) {

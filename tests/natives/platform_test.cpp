@@ -1,0 +1,57 @@
+// The checks themselves are in Java, under checks/. A warning of -Xcheck:jni lands in their output and fails the case.
+
+#include "protocol/files.h"
+#include "tests/support/test.h"
+
+namespace zygote::testing {
+namespace {
+
+const Arguments kHostChecks{"Descriptors", "Devices", "Logs", "Processes", "Sockets"};
+
+// Runs in the folder, and sends whatever it logs or traces there.
+Command confined_to(const TempDir& folder, Command command) {
+  command.cwd = folder.path();
+  command.env = {{"ZYGOTE_LOG_SOCKET", folder / "log"},      {"ZYGOTE_JOURNAL_SOCKET", folder / "journal"},
+                 {"ZYGOTE_TRACE_MARKER", folder / "marker"}, {"ZYGOTE_PROPERTY_SOCKET", folder / "property_service"},
+                 {"ZYGOTE_LOG_LEVEL", std::nullopt},         {"LC_ALL", "C.UTF-8"}};
+  return command;
+}
+
+Arguments checks_on_plain_java(const Jdk& jdk) {
+  return {jdk.java(),
+          "-Xcheck:jni",
+          "--enable-native-access=ALL-UNNAMED",
+          "-cp",
+          installed_file("lib/zygote/zygote.jar:") + fixture_jar("natives"),
+          "checks.Check"};
+}
+
+void require_host_checks_pass(const Command& command) {
+  const TempDir folder;
+  const Result result = run(confined_to(folder, command));
+  INFO(result);
+  CHECK(result.out == "passed\n");
+  CHECK(result.err.ends_with("] I last: two\\nlines\n"));
+}
+
+TEST_CASE("the natives work under plain java, which loads them from beside the jar") {
+  require_host_checks_pass({.argv = checks_on_plain_java(EACH_JDK()) + kHostChecks});
+}
+
+TEST_CASE("the kernel's uevents reach an observer") {
+  const Arguments isolated{"unshare", "--map-root-user", "--net", "env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin"};
+  if (!run({.argv = isolated + Arguments{"ip", "link", "add", "type", "veth"}}).ok()) {
+    return skip("needs user namespaces, ip and veth");
+  }
+  const TempDir folder;
+  const Arguments argv = isolated + checks_on_plain_java(EACH_JDK()) + Arguments{"Hotplug"};
+  CHECK(run(confined_to(folder, {.argv = argv})) == Result{.out = "passed\n"});
+}
+
+TEST_CASE("the device classes drive the guest kernel's devices", "[guest]") {
+  if (!in_test_guest()) return skip("needs the QEMU guest");
+  CHECK(run({.argv = checks_on_plain_java(default_jdk()) + Arguments{"Guest"}}) == Result{.out = "passed\n"});
+}
+
+}  // namespace
+}  // namespace zygote::testing
