@@ -8,5 +8,5 @@ zygote_add_jni_library(shapes SOURCES generator/shapes.cpp LIBRARIES shapes_java
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/natives example)
 
 zygote_add_tests(natives SOURCES generator_test.cpp platform_test.cpp
-                 DEPENDS natives_fixtures shapes thermostat zygote_os)
+                 DEPENDS natives_fixtures shapes thermostat zygote_os zygote-init)
 target_compile_definitions(natives_tests PRIVATE CXX_COMPILER="${CMAKE_CXX_COMPILER}")

@@ -1,6 +1,7 @@
 // The checks themselves are in Java, under checks/. A warning of -Xcheck:jni lands in their output and fails the case.
 
 #include "protocol/files.h"
+#include "protocol/text.h"
 #include "tests/support/test.h"
 
 namespace zygote::testing {
@@ -34,7 +35,7 @@ void require_host_checks_pass(const Command& command) {
   CHECK(result.err.ends_with("] I last: two\\nlines\n"));
 }
 
-TEST_CASE("the natives work under plain java, which loads them from beside the jar") {
+TEST_CASE("the natives work under plain java, which loads them from beside the jar", "[arm]") {
   require_host_checks_pass({.argv = checks_on_plain_java(EACH_JDK()) + kHostChecks});
 }
 
@@ -46,6 +47,18 @@ TEST_CASE("the kernel's uevents reach an observer") {
   const TempDir folder;
   const Arguments argv = isolated + checks_on_plain_java(EACH_JDK()) + Arguments{"Hotplug"};
   CHECK(run(confined_to(folder, {.argv = argv})) == Result{.out = "passed\n"});
+}
+
+TEST_CASE("a service of init reaches its properties and its socket") {
+  const TempDir folder;
+  const std::string script =
+      concat("on boot\n start checks\n", "service checks ", join(checks_on_plain_java(EACH_JDK()), " "),
+             " Service\n oneshot\n console\n socket panel stream 0600\n");
+  Process init(confined_to(folder, {.argv = {program("zygote-init"), "--socket-dir", folder.path(), "-p",
+                                             "board.revision=3", folder.write("init.rc", script)}}));
+  const std::string verdict = init.read_line();
+  INFO(init.err());
+  CHECK(verdict == "passed");
 }
 
 TEST_CASE("the device classes drive the guest kernel's devices", "[guest]") {
