@@ -1,0 +1,115 @@
+// Standard streams, signals and the ways a program ends.
+
+#include <fcntl.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/differential/rig.h"
+
+namespace zygote::testing {
+namespace {
+
+int pid_when_ready(Process& shouter) { return parse_integer<int>(split(shouter.read_line(), ' ').at(1)).value(); }
+
+}  // namespace
+
+TEST_CASE("a program ends as it does under java") {
+  const Rig& rig = EACH_RIG();
+  const Result exited = rig.compare({.argv = probe("Lifecycle.exitFromThread")});
+  CHECK((exited.exit_code() == 7 && exited.out == "hook ran\n"));
+  CHECK(rig.compare({.argv = probe("Lifecycle.halt")}).exit_code() == 9);
+  CHECK(rig.compare({.argv = probe("Lifecycle.fail")}).exit_code() == 1);
+  CHECK(rig.compare({.argv = probe("Lifecycle.outliveMain")}).out == "main has ended\n");
+  CHECK(rig.compare({.argv = probe("Lifecycle.implicitException")}).out.ends_with("true\n"));
+
+  const TempDir folder;
+  CHECK(rig.compare({.argv = probe("Lifecycle.deleteOnExit", {"file"}), .cwd = folder.path()}).out ==
+        "created: true\n");
+  CHECK(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_CASE("output arrives by every route") {
+  const Rig& rig = EACH_RIG();
+  CHECK(rig.compare({.argv = probe("Lifecycle.streams")}).out.starts_with("saved\ndescriptor\ninherited\n"));
+  CHECK(rig.compare({.argv = probe("Lifecycle.console")}).out == "console: none\n");
+  const UniqueFd full = open_file("/dev/full", O_WRONLY);
+  rig.compare({.argv = probe("Lifecycle.outliveMain"), .descriptors = {{1, full.get()}}});
+  rig.compare({.argv = probe("Lifecycle.fail"), .descriptors = {{0, kClosed}, {2, kClosed}}});
+}
+
+TEST_CASE("input needs no newline, and a closed stdout is seen at once") {
+  const Rig& rig = EACH_RIG();
+  Process shouter(rig.zjava({.argv = probe("Lifecycle.shout")}));
+  pid_when_ready(shouter);
+  shouter.write("abc");
+  CHECK(shouter.read_until("C") == "ABC");
+
+  Command command = rig.zjava({.argv = probe("Lifecycle.closeStdout")});
+  command.argv = Arguments{"bash", "-c", R"(exec "$@" > >(cat; echo closed))", "bash"} + command.argv;
+  Process closer(command);
+  CHECK(closer.read_line() == "closed");
+  closer.write("A");
+  CHECK(closer.wait().err == "65\n");
+}
+
+TEST_CASE("a signal to the client has its effect on the app") {
+  const Rig& rig = EACH_RIG();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
+    const auto signalled = [&](const Command& command) {
+      Process process(command);
+      pid_when_ready(process);
+      process.signal(signal);
+      Result result = process.wait();
+      result.out.erase(0, result.out.find('\n'));
+      return result;
+    };
+    const Result forked = signalled(rig.zjava({.argv = probe("Lifecycle.shout")}));
+    CHECK(forked == signalled(rig.java({.argv = probe("Lifecycle.shout")})));
+    CHECK((signal == SIGUSR1 ? forked.signal() : forked.exit_code() - 128) == signal);
+  }
+}
+
+TEST_CASE("a killed app kills its client, and a killed client its app") {
+  const Rig& rig = Rig::shared(EACH_JDK());
+  Process first(rig.zjava({.argv = probe("Lifecycle.shout")}));
+  ::kill(pid_when_ready(first), SIGKILL);
+  CHECK(first.wait().signal() == SIGKILL);
+
+  Process second(rig.zjava({.argv = probe("Lifecycle.shout")}));
+  const int app = pid_when_ready(second);
+  second.signal(SIGKILL);
+  CHECK(wait_until([&] { return has_ended(app); }));
+}
+
+TEST_CASE("subprocesses get a signal sent to the client's group, and not one sent to the client") {
+  const Rig& rig = Rig::shared(default_jdk());
+  const bool to_group = GENERATE(false, true);
+  const std::string script = "trap 'echo signalled; exit' TERM; echo started; read line; echo $line";
+  Process client(rig.zjava({.argv = probe("Lifecycle.shell", {script}), .before_exec = [] { ::setpgid(0, 0); }}));
+  client.read_until("started\n");
+  // The client can tell the two apart once it has a second process in its group.
+  REQUIRE(wait_until([&] { return run({.argv = {"ps", "--ppid", concat(client.pid())}}).ok(); }));
+  ::kill(to_group ? -client.pid() : client.pid(), SIGTERM);
+  CHECK(client.wait().exit_code() != 125);
+  if (!to_group) client.write("spared\n");
+  CHECK(client.read_line() == (to_group ? "signalled" : "spared"));
+}
+
+TEST_CASE("ps, jcmd, jstack and SIGQUIT work on a child") {
+  const Jdk jdk = EACH_JDK();
+  const Rig& rig = Rig::shared(jdk);
+  Process client(rig.zjava({.argv = probe("Lifecycle.shout")}));
+  const std::string app = concat(pid_when_ready(client));
+  CHECK_THAT(output_of({.argv = {"ps", "-ww", "-o", "args=", app}}),
+             contains("java " + join(probe("Lifecycle.shout"), " ")));
+  CHECK_THAT(output_of(rig.control({"ps"})), contains(app));
+  CHECK_THAT(output_of({.argv = {jdk.tool("jcmd"), app, "VM.system_properties"}}), contains("Probe Lifecycle.shout"));
+  CHECK_THAT(output_of({.argv = {jdk.tool("jstack"), app}}), contains("at Lifecycle.shout"));
+  client.signal(SIGQUIT);
+  CHECK_THAT(client.read_until("at Lifecycle.shout"), contains("Full thread dump"));
+}
+
+}  // namespace zygote::testing

@@ -1,0 +1,1 @@
+org.apache.logging.log4j.LogManager.getLogger("probe").warn("logged");

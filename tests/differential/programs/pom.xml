@@ -1,0 +1,12 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>example</groupId>
+  <artifactId>incomplete</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>without-a-version</artifactId>
+    </dependency>
+  </dependencies>
+</project>

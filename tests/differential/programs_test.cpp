@@ -1,0 +1,83 @@
+// Real programs, run by java and then from a template that holds the classes of a recorded run.
+
+#include <filesystem>
+#include <functional>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/differential/rig.h"
+#include "tests/support/tools.h"
+
+namespace zygote::testing {
+namespace {
+
+struct DebianProgram {
+  std::string name;
+  std::string package;
+  std::string expected_text;
+  std::string shell_command;
+};
+
+std::vector<DebianProgram> debian_programs() {
+  std::vector<DebianProgram> programs;
+  for (const std::string& line : split(read_file(source_file("tests/differential/programs/programs.tsv")), '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    const std::vector<std::string> fields = split(line, '\t');
+    programs.push_back({fields.at(0), fields.at(1), fields.at(2), fields.at(3)});
+  }
+  return programs;
+}
+
+// The first use of a key is java itself, with the recorder.
+Result compare_with_first_use(const Rig& rig, Command command, const std::function<Result(const Command&)>& execute) {
+  command.env["ZYGOTE_REQUIRE_FORK"] = std::nullopt;
+  const Result expected = execute(command);
+  CHECK(rig.templates().empty());
+  command.env["ZYGOTE_REQUIRE_FORK"] = "1";
+  Result forked = execute(command);
+  CHECK(forked == expected);
+  CHECK(!rig.templates().empty());
+  return forked;
+}
+
+}  // namespace
+
+TEST_CASE("the benchmark's tools give java's output and files") {
+  const Jdk jdk = EACH_JDK();
+  const Tool tool = GENERATE(from_range(workload_tools()));
+  if (!tool.installed) return skip(concat(tool.name, " needs the package ", tool.package));
+  INFO(tool.name << " on " << jdk);
+  const Rig rig(jdk);
+  const Workspace workspace;
+  const Command command =
+      rig.zjava({.argv = Arguments{"-cp", tool.class_path} + tool.command, .cwd = workspace.folder().path()});
+  const Result forked = compare_with_first_use(rig, command, [&](const Command& given) {
+    Result result = run(given);
+    result.out += workspace.take_output();
+    return result;
+  });
+  CHECK(!forked.out.empty());
+}
+
+TEST_CASE("Debian's programs give java's output through a link named java") {
+  const Jdk jdk = EACH_JDK();
+  const DebianProgram tested = GENERATE(from_range(debian_programs()));
+  if (!run({.argv = {"sh", "-c", "dpkg-query --status " + tested.package}}).ok()) {
+    return skip(concat(tested.name, " needs the package ", tested.package));
+  }
+  INFO(tested.name << " on " << jdk);
+  const Rig rig(jdk);
+  const TempDir folder;
+  std::filesystem::copy(source_file("tests/differential/programs"), folder.path());
+  for (const char* name : {"/java", "/javac"})
+    std::filesystem::create_symlink(program("zjava"), folder.make_folder("bin") + name);
+
+  Command command = rig.with_environment({.argv = {"sh", "-c", "rm -rf out && mkdir out && " + tested.shell_command},
+                                          .env = {{"jars", "/usr/share/java"}},
+                                          .cwd = folder.path()});
+  command.env["PATH"]->insert(0, folder / "bin:");
+  const Result forked = compare_with_first_use(rig, command, run);
+  CHECK_THAT(forked.out + forked.err, contains(tested.expected_text));
+}
+
+}  // namespace zygote::testing

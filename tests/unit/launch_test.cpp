@@ -1,0 +1,137 @@
+#include <filesystem>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "runtime/launch/argument_files.h"
+#include "runtime/launch/class_path.h"
+#include "runtime/launch/jar.h"
+#include "runtime/launch/jdk.h"
+#include "runtime/launch/template_key.h"
+#include "runtime/launch/vm_options.h"
+#include "tests/support/test.h"
+
+namespace zygote::testing {
+namespace {
+
+std::string zip_fields(std::initializer_list<std::pair<size_t, int>> values_and_sizes) {
+  std::string bytes;
+  for (auto [value, size] : values_and_sizes) {
+    for (; size > 0; --size, value >>= 8U) bytes += static_cast<char>(value & 0xffU);
+  }
+  return bytes;
+}
+
+// A zip file whose one entry is this manifest, stored.
+std::string jar_with(const std::string& manifest, const std::string& comment = "") {
+  const std::string name = "META-INF/MANIFEST.MF";
+  const std::string sizes = zip_fields({{manifest.size(), 4}, {manifest.size(), 4}, {name.size(), 2}});
+  const std::string entry = concat("PK\3\4", zip_fields({{0, 14}}), sizes, zip_fields({{0, 2}}), name, manifest);
+  const std::string directory = concat("PK\1\2", zip_fields({{0, 16}}), sizes, zip_fields({{0, 16}}), name);
+  return concat(entry, directory, "PK\5\6",
+                zip_fields({{0, 4}, {1, 2}, {1, 2}, {directory.size(), 4}, {entry.size(), 4}, {comment.size(), 2}}),
+                comment);
+}
+
+DividedCommand divided(const Arguments& arguments, const std::optional<std::string>& warm_up = std::nullopt) {
+  const zygote::Jdk jdk{.home = "/opt/jdk", .release = 17};
+  return divide_command(jdk, parse_java_command(jdk, arguments), warm_up);
+}
+
+}  // namespace
+
+TEST_CASE("a JDK is known by its release file") {
+  const TempDir folder;
+  CHECK_THROWS_WITH(zygote::find_jdk(folder / "absent"), contains("no JDK at"));
+  CHECK_THROWS_WITH(zygote::find_jdk(folder.path()), contains("is not a JDK"));
+  folder.write("release", "\xEF\xBB\xBFJAVA_VERSION_DATE=\"2020\"\r\n\r\nJAVA_VERSION=\"21.0.2\"\r\n");
+  CHECK_THROWS_WITH(zygote::find_jdk(folder.path()), contains("libjvm.so"));
+  folder.write("lib/server/libjvm.so", "");
+  CHECK(zygote::find_jdk(folder.path()).release == 21);
+  folder.write("release", "JAVA_VERSION=\"1.8.0_402\"");
+  CHECK(jdk_of_tool(folder / "bin/java").release == 8);
+  CHECK_THROWS_WITH(jdk_of_tool(folder / "shims/java"), contains("not in the bin folder"));
+}
+
+TEST_CASE("a wildcard stands for the jars in its folder") {
+  const TempDir folder;
+  for (const char* name : {"a/.hidden.JAR", "a/x.Jar", "a/x.zip", "a/x:y.jar", "b/*", "b/x.jar"})
+    folder.write(name, "");
+  CHECK(expand_class_path(concat(folder / "a/*", "::", folder / "a/*.jar")) ==
+        Arguments{folder / "a/.hidden.JAR", "", folder / "a/*.jar"});
+  CHECK(expand_class_path(folder / "b/*") == Arguments{folder / "b/*"});
+  CHECK(expand_class_path(folder / "*") == Arguments{folder / "*"});
+}
+
+TEST_CASE("the leading jars are canonical and end at the first entry that is no file") {
+  const TempDir folder;
+  const std::string jar = folder.write("lib/a.jar", "");
+  std::filesystem::create_symlink(jar, folder / "link.jar");
+  CHECK(leading_jars(Arguments{folder / "lib/../lib/a.jar", folder / "link.jar", folder / "lib", jar}) ==
+        Arguments{jar, jar});
+  CHECK(leading_jars(Arguments{"", jar}).empty());
+  CHECK(leading_jars(Arguments{folder / "absent.jar", jar}).empty());
+}
+
+TEST_CASE("an argument file is split as the launcher splits it") {
+  CHECK(split_argument_file("a\\b \"c\\td\"'\"' # no\r\n\r\n\t'' \"e\\\n  f\" 'open\ng ''") ==
+        Arguments{"a\\b", "c\td\"", "", "ef", "open", "g"});
+  CHECK_THROWS_WITH(split_argument_file("a#b"), contains("comment inside a word"));
+  CHECK_THROWS_WITH(split_argument_file("\"a\\"), contains("inside an escape"));
+  CHECK(split_option_variable(" a'b c'\"'\"\td\\ ") == Arguments{"ab c'", "d\\"});
+  CHECK_THROWS_WITH(split_option_variable("a 'b"), contains("unmatched quote"));
+}
+
+TEST_CASE("a refused VM option is named with its remedy") {
+  CHECK_THAT(why_not_forkable(Arguments{"-Xmx1g", "-XX:+UseZGC"}).value(),
+             contains("-XX:+UseZGC") && contains("UseG1GC"));
+  CHECK_THAT(why_not_forkable(Arguments{"-javaagent:a\nb"}).value(), contains("a\\nb"));
+  CHECK(!why_not_forkable(Arguments{"-XX:-UseZGC", "-Xlog:disable", "-XX:+SomeNewFlag"}));
+  for (const char* option :
+       {"-XX:+SomeNewFlag", "-Xbootclasspath/a:x", "-Djava.home=/", "-D", "-Djavax.net.ssl.keyStorePassword=x"}) {
+    CHECK(!is_harmless_vm_option(option));
+  }
+}
+
+TEST_CASE("a jar is launchable only if the launcher would say nothing") {
+  const TempDir folder;
+  const auto check_jar = [&](const std::string& bytes) { check_launchable_jar(folder.write("a.jar", bytes)); };
+  const std::string good = jar_with("Main-Class: Lo\r\n ng\r\n\r\nnot looked at", "a comment");
+  CHECK_NOTHROW(check_jar(good));
+  CHECK_NOTHROW(check_jar("#!/bin/sh\n" + good));
+  CHECK_THROWS_WITH(check_jar(jar_with("splashscreen-image: a.png\n")), contains("SplashScreen-Image"));
+  CHECK_THROWS_WITH(check_jar(jar_with("Main-Class:A\n")), contains("malformed"));
+  for (size_t size = 0; size < good.size(); ++size)
+    CHECK_THROWS_WITH(check_jar(good.substr(0, size)), contains("not a plain zip"));
+}
+
+TEST_CASE("a command is divided between the template and the request") {
+  const Arguments arguments{"-Dapp=1", "-Dflag", "-Djava.io.tmpdir=/t", "--add-opens", "a/b=c", "-p", "/m", "-m",
+                            "x/y",     "-ea"};
+  const DividedCommand command = divided(arguments);
+  CHECK(command.recipe.vm_options ==
+        Arguments{"-Djava.io.tmpdir=/t", "--add-opens=a/b=c", "--module-path=/m", "-Djdk.module.main=x"});
+  CHECK(command.program.properties == Arguments{"app=1", "flag=", "jdk.module.path=/m"});
+  CHECK(command.program.arguments == Arguments{"-ea"});
+  CHECK(divided(arguments, "Warm").recipe.vm_options.front() == "-Dapp=1");
+  for (const Arguments& malformed :
+       {Arguments{"-cp", "-ea", "A"}, {"--source", "17", "-jar", "a"}, {"-m"}, {""}, {"-ea"}}) {
+    CHECK_THROWS_AS(divided(malformed), Error);
+  }
+}
+
+TEST_CASE("keys agree for a shared prefix of jars and differ with a VM option") {
+  const TempDir folder;
+  const std::string first = folder.write("a.jar", "");
+  const auto keys = [&](const Arguments& options, const std::string& second) {
+    return template_keys(divided(options + Arguments{"-cp", concat(first, ':', folder.write(second, "")), "A"}).recipe);
+  };
+  const std::vector<TemplateKey> plain = keys({}, "b.jar");
+  REQUIRE(plain.size() == 3);
+  CHECK(plain[0].jar_count == 2);
+  CHECK(keys({"-Dapp=1"}, "b.jar")[0].name == plain[0].name);
+  CHECK(keys({}, "c.jar")[0].name != plain[0].name);
+  CHECK(keys({}, "c.jar")[1].name == plain[1].name);
+  CHECK(keys({"-ea"}, "b.jar")[1].name != plain[1].name);
+}
+
+}  // namespace zygote::testing
