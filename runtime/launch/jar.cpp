@@ -140,7 +140,8 @@ void check_main_section(std::string_view manifest) {
 
     const std::string name(line.substr(0, line.find(':')));
     if (!line.substr(name.size()).starts_with(": ")) throw Error("its manifest is malformed");
-    for (const char* attribute : {"SplashScreen-Image", "JRE-Version"}) {
+    // An agent would never get to transform the classes that the template has loaded.
+    for (const char* attribute : {"SplashScreen-Image", "JRE-Version", "Launcher-Agent"}) {
       if (::strcasecmp(name.c_str(), attribute) == 0) throw Error(concat("its manifest has ", attribute));
     }
   }

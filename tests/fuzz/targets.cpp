@@ -1,5 +1,7 @@
 #include "tests/fuzz/targets.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -12,6 +14,8 @@
 #include "protocol/frame.h"
 #include "protocol/text.h"
 #include "protocol/unix_socket.h"
+#include "runtime/launch/argument_files.h"
+#include "runtime/launch/jar.h"
 #include "runtime/launch/vm_options.h"
 #include "runtime/process/compile_plan.h"
 #include "runtime/process/settings.h"
@@ -109,6 +113,18 @@ void fuzz_rc(std::string_view input) {
   hold(from_crlf == script, "CRLF changes nothing");
 }
 
+void fuzz_argument_file(std::string_view input) {
+  hold(join(split_argument_file(input), " ").size() <= input.size(), "words are no longer than their file");
+  hold(join(split_option_variable(input), " ").size() <= input.size(), "words are no longer than their variable");
+}
+
+void fuzz_jar(std::string_view input) {
+  const UniqueFd jar(::memfd_create("jar", MFD_CLOEXEC));
+  write_all(jar.get(), input);
+  check_launchable_jar(concat("/proc/self/fd/", jar.get()));
+  hold(input.find("META-INF/MANIFEST.MF") != std::string_view::npos, "a launchable jar has a manifest");
+}
+
 void fuzz_vm_option(std::string_view input) {
   hold(!is_harmless_vm_option(input) || !why_not_forkable(std::array{std::string(input)}),
        "a harmless option is forkable");
@@ -139,6 +155,11 @@ const std::vector<FuzzTarget>& fuzz_targets() {
         "1 2\n"
         " critical window=4\n onrestart restart --only-if-running b\nservice a /b\n override\n capabilities KILL\n",
         "import /${a}.rc\non boot && property:a=*\n exec - u g -- /a $$\n mkdir /a 0755 u g key=x\n wait /a 1.5\n"}},
+      {"argument-file", fuzz_argument_file, {"-cp \"a\\\n  b\\t\" # comment\r\n'c d' Main"}},
+      {"jar",
+       fuzz_jar,
+       {concat("PK\3\4", std::string(26, '\0'), "A: b\nPK\1\2", std::string(16, '\0'), "\5\0\0\0\5\0\0\0\24"s,
+               std::string(17, '\0'), "META-INF/MANIFEST.MFPK\5\6", std::string(8, '\0'), "B\0\0\0#\0\0\0\0\0"s)}},
       {"vm-option", fuzz_vm_option, {"-XX:+UseZGC", "-Xlog:gc:file=a", "-Xmx1g", "-Da=b"}},
   };
   return targets;
