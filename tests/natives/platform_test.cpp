@@ -49,6 +49,13 @@ TEST_CASE("the kernel's uevents reach an observer") {
   CHECK(run(confined_to(folder, {.argv = argv})) == Result{.out = "passed\n"});
 }
 
+TEST_CASE("the bus classes speak to simulated chips", "[arm]") {
+  const TempDir folder;
+  Command command = confined_to(folder, {.argv = checks_on_plain_java(EACH_JDK()) + Arguments{"Buses"}});
+  command.env["LD_PRELOAD"] = installed_file("tests/fixtures/libsimulated_buses.so");
+  CHECK(run(command) == Result{.out = "passed\n"});
+}
+
 TEST_CASE("a service of init reaches its properties and its socket") {
   const TempDir folder;
   const std::string script =

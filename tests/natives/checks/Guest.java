@@ -13,9 +13,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import zygote.os.ErrnoException;
 import zygote.os.Gpio;
-import zygote.os.I2c;
 import zygote.os.Process;
 import zygote.os.SerialPort;
 import zygote.os.SystemClock;
@@ -68,25 +66,6 @@ final class Guest {
       equal(chip.line(5).flags(), Set.of(Gpio.Flag.USED, Gpio.Flag.INPUT, Gpio.Flag.EDGE_RISING));
       equal(lines.awaitEdge(Duration.ofMillis(5)), Optional.empty());
       failsWith("EPERM", () -> lines.set(0, true));
-    }
-  }
-
-  public static void i2cStub() throws Exception {
-    Check.run("modprobe", "i2c-dev");
-    Check.run("modprobe", "i2c-stub", "chip_addr=0x50");
-    Path bus = Path.of("/dev/i2c-0");
-    try (I2c chip = new I2c(bus, 0x50); I2c absent = new I2c(bus, 0x51)) {
-      chip.writeWord(1, 0xBEEF);
-      equal(chip.readWord(1), 0xBEEF);
-      chip.writeByte(2, 0xFE);
-      equal(chip.readByte(2), 0xFE);
-      chip.writeBlock(8, new byte[] {1, 2, 3});
-      equal(chip.readBlock(9, 2), new byte[] {2, 3});
-      expect(!chip.canTransfer());
-      fails(ErrnoException.class, () -> chip.transfer(new byte[1], 1));
-      failsWith("ENODEV", () -> absent.readByte(0));
-      fails(IllegalArgumentException.class, () -> chip.writeBlock(0, new byte[33]));
-      fails(IllegalArgumentException.class, () -> chip.writeByte(256, 0));
     }
   }
 
