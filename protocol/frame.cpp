@@ -29,12 +29,12 @@ void check_frame_limits(size_t bytes, size_t descriptors) {
   }
 }
 
+}  // namespace
+
 std::string with_length_header(std::string_view payload) {
   const auto header = std::bit_cast<std::array<char, 4>>(htonl(static_cast<uint32_t>(payload.size())));
   return concat(std::string_view(header.data(), header.size()), payload);
 }
-
-}  // namespace
 
 void take_descriptors(msghdr& message, std::vector<UniqueFd>& descriptors) {
   for (cmsghdr* part = CMSG_FIRSTHDR(&message); part != nullptr; part = CMSG_NXTHDR(&message, part)) {

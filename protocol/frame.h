@@ -57,6 +57,8 @@ class FrameWriter {
   size_t sent_ = 0;
 };
 
+std::string with_length_header(std::string_view payload);
+
 // For a blocking socket. The descriptors stay the caller's.
 void send_frame(int socket, std::string_view payload, std::span<const int> descriptors = {});
 

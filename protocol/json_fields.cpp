@@ -59,6 +59,20 @@ Value parse(std::string_view text) {
   }
 }
 
+// The parser keeps no positions, so this looks for each key in turn.
+size_t line_of(std::string_view text, const FieldError& error) {
+  size_t position = 0;
+  for (const std::string& key : error.keys()) {
+    const std::string quoted = print(key);
+    for (size_t at = position; (at = text.find(quoted, at)) != std::string_view::npos; at += quoted.size()) {
+      if (!trim(text.substr(at + quoted.size())).starts_with(':')) continue;
+      position = at;
+      break;
+    }
+  }
+  return 1 + static_cast<size_t>(std::ranges::count(text.substr(0, position), '\n'));
+}
+
 std::string print(const Value& value) { return value.dump(-1, ' ', false, Value::error_handler_t::replace); }
 
 Value from_bytes(const std::string& bytes) {

@@ -181,6 +181,21 @@ void read(const Value& source, T& value, UnknownKeys unknown) {
   }
 }
 
+// Where in the text the innermost of an error's keys stands, counting from 1.
+size_t line_of(std::string_view text, const FieldError& error);
+
+// Reads a file that a person wrote. Throws Error giving the file, line and key.
+template <class T>
+void read_document(const std::string& path, std::string_view text, T& value) {
+  try {
+    read(parse(text), value, UnknownKeys::kRefuse);  // the parser skips a byte-order mark
+  } catch (const FieldError& error) {
+    throw Error(concat(path, ": line ", line_of(text, error), ": ", error.what()));
+  } catch (const Error& error) {
+    throw Error(concat(path, ": ", error.what()));
+  }
+}
+
 // A variant is its alternative's object, with the alternative's name under "type".
 template <class... Alternatives>
 Value write_variant(const std::variant<Alternatives...>& variant, Defaults defaults) {

@@ -1,0 +1,16 @@
+# Runs while the VM's threads are stopped, any of which may hold a lock: system calls only.
+add_library(zygote_frozen STATIC
+  frozen/fork_server.cpp
+  frozen/held_locks.cpp
+  frozen/parking.cpp
+)
+target_compile_options(zygote_frozen PRIVATE -fno-exceptions)
+target_link_libraries(zygote_frozen PUBLIC zygote_plan zygote_protocol)
+# Lazy binding takes the loader's lock.
+target_link_options(zygote_frozen INTERFACE LINKER:-z,now)
+
+add_library(zygote_fork STATIC
+  audit.cpp
+  survey.cpp
+)
+target_link_libraries(zygote_fork PUBLIC zygote_frozen ${CMAKE_DL_LIBS} Threads::Threads)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace zygote {
+
+// The state of a file that a template was built from. A missing file has zeros.
+struct FileStamp {
+  std::string path;
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  int64_t size = 0;
+  int64_t changed_ns = 0;  // ctime, which unlike mtime nobody can set back
+
+  // Call it before reading the file.
+  static FileStamp take(const std::string& path);
+  [[nodiscard]] bool is_current() const;
+};
+
+}  // namespace zygote

@@ -1,0 +1,100 @@
+#include "runtime/fork/audit.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+constexpr std::string_view kLeaveItToMain =
+    "; leave the code that does this out of the preload list and the warm-up, so that each child does it for itself";
+
+// NIO keeps one end of a socket pair, whose other end it closed, to dup2() over sockets that it is closing.
+bool is_dead_socket(int fd) {
+  sockaddr_un peer{};
+  socklen_t size = sizeof peer;
+  pollfd state{.fd = fd, .events = POLLRDHUP};
+  return getpeername(fd, reinterpret_cast<sockaddr*>(&peer), &size) == 0 && size == sizeof peer.sun_family &&
+         poll(&state, 1, 0) == 1 && (state.revents & POLLRDHUP) != 0;
+}
+
+bool is_stateless_device(std::string_view path) {
+  return path == "/dev/null" || path == "/dev/zero" || path == "/dev/random" || path == "/dev/urandom";
+}
+
+void audit_descriptor(const OpenDescriptor& descriptor) {
+  std::string what = printable(descriptor.target);
+  if (S_ISREG(descriptor.mode) || S_ISDIR(descriptor.mode)) {
+    const bool is_writable = (descriptor.status_flags & O_ACCMODE) != O_RDONLY;
+    if (!is_writable && !descriptor.target.starts_with(concat("/proc/", getpid(), '/'))) return;
+    if (is_writable) what += ", open for writing";
+  } else if (is_stateless_device(descriptor.target) || (S_ISSOCK(descriptor.mode) && is_dead_socket(descriptor.fd))) {
+    return;
+  } else if (descriptor.target == "anon_inode:[eventpoll]") {
+    what = "an epoll set (a Selector, or a virtual thread's socket I/O)";
+  }
+  throw Error(concat("children would share ", what, kLeaveItToMain));
+}
+
+void audit_mappings() {
+  std::string mapping;
+  for (const std::string& line : split(read_file("/proc/self/smaps"), '\n')) {
+    const std::string_view first_word = std::string_view(line).substr(0, line.find(' '));
+    if (!first_word.ends_with(':')) mapping = line.substr(std::min(line.find_first_of("/["), line.size()));
+    if (first_word != "VmFlags:") continue;
+    const auto has = [&line](std::string_view flag) { return line.find(concat(' ', flag, ' ')) != std::string::npos; };
+    const std::string name = mapping.empty() ? "anonymous memory" : printable(mapping);
+    if (has("sh") && has("wr")) {
+      const bool is_heap = mapping.find("java_heap") != std::string::npos;
+      throw Error(concat("children would share a writable mapping of ", name,
+                         is_heap ? "; use Serial, Parallel or G1 rather than ZGC" : kLeaveItToMain));
+    }
+    if (has("dc")) throw Error(concat("children would lose a MADV_DONTFORK mapping of ", name, kLeaveItToMain));
+    if (has("ss")) throw Error("threads with shadow stacks cannot be revived; turn them off in GLIBC_TUNABLES");
+  }
+}
+
+void audit_kernel_state() {
+  if (!try_read_file("/proc/self/timers").value_or("").empty()) {
+    throw Error(concat("children would lose a POSIX timer", kLeaveItToMain));
+  }
+}
+
+}  // namespace
+
+std::vector<OpenDescriptor> open_descriptors() {
+  std::vector<int> numbers;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    numbers.push_back(parse_integer<int>(entry.path().filename().native()).value_or(0));
+  }
+  std::vector<OpenDescriptor> descriptors;
+  for (const int fd : numbers) {
+    struct stat status {};
+    if (fd <= STDERR_FILENO || fstat(fd, &status) < 0) continue;  // the listing's own has been closed
+    std::error_code ignored;
+    descriptors.push_back(
+        {fd, status.st_mode, fcntl(fd, F_GETFL), std::filesystem::read_symlink(concat("/proc/self/fd/", fd), ignored)});
+  }
+  return descriptors;
+}
+
+void audit_process(std::span<const int> own_descriptors) {
+  audit_mappings();
+  for (const OpenDescriptor& descriptor : open_descriptors()) {
+    if (std::ranges::find(own_descriptors, descriptor.fd) == own_descriptors.end()) audit_descriptor(descriptor);
+  }
+  audit_kernel_state();
+}
+
+}  // namespace zygote

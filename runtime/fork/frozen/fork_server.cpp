@@ -1,0 +1,76 @@
+#include "runtime/fork/frozen/fork_server.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+
+#include "protocol/unique_fd.h"
+#include "runtime/control/child_report.h"
+#include "runtime/fork/frozen/parking.h"
+#include "runtime/process/plan.h"
+
+namespace zygote {
+namespace {
+
+// Empty if the byte came without a descriptor.
+UniqueFd receive_child_socket(int control) {
+  char byte = 0;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> buffer{};
+  iovec data{&byte, 1};
+  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = buffer.data(), .msg_controllen = buffer.size()};
+  if (TEMP_FAILURE_RETRY(recvmsg(control, &message, MSG_CMSG_CLOEXEC)) <= 0) _exit(0);
+  int socket = -1;
+  if (const cmsghdr* part = CMSG_FIRSTHDR(&message)) std::memcpy(&socket, CMSG_DATA(part), sizeof socket);
+  return UniqueFd(socket);
+}
+
+// The JDK reads a jar by seeking and then reading, on an offset that a fork shares. Returns 0 or an errno.
+int unshare_offset(const ProcessSurvey::InheritedFile& file) {
+  constexpr std::string_view kFolder = "/proc/self/fd/";
+  std::array<char, 32> path{};
+  kFolder.copy(path.data(), kFolder.size());
+  std::to_chars(path.data() + kFolder.size(), &path.back(), file.fd);
+  if (fcntl(file.fd, F_GETFD) < 0) return 0;  // closed between the survey and the freeze
+  const UniqueFd own(open(path.data(), file.open_flags));
+  const bool done = own && lseek(own.get(), lseek(file.fd, 0, SEEK_CUR), SEEK_SET) >= 0 &&
+                    dup3(own.get(), file.fd, file.open_flags & O_CLOEXEC) >= 0;
+  return done ? 0 : errno;
+}
+
+void specialize(int socket, const ProcessSurvey& survey) {
+  if (setsid() < 0) fail_child(socket, "session", errno);
+  // Before the plan, which may take away the right to open them.
+  for (const ProcessSurvey::InheritedFile& file : survey.files) {
+    if (const int error = unshare_offset(file)) fail_child(socket, "reopen files", error);
+  }
+  Plan plan;
+  if (TEMP_FAILURE_RETRY(recv(socket, &plan, sizeof plan, MSG_WAITALL)) != static_cast<ssize_t>(sizeof plan)) _exit(1);
+  if (const std::optional<StepFailure> failure = apply_plan(plan)) fail_child(socket, failure->step, failure->error);
+}
+
+}  // namespace
+
+int serve_forks(int control, const ProcessSurvey& survey, void (*before_release)() noexcept) noexcept {
+  for (;;) {
+    UniqueFd socket = receive_child_socket(control);
+    if (!socket) continue;
+    const pid_t pid = fork_frozen();
+    if (pid < 0) send_report(socket.get(), ChildReport::failure("fork", errno));
+    if (pid != 0) continue;
+
+    close(control);
+    send_report(socket.get(), {.stage = ChildReport::Stage::kForked, .pid = getpid()});
+    specialize(socket.get(), survey);
+    if (const int error = revive_threads()) fail_child(socket.get(), "revive threads", error);
+    before_release();
+    release_threads();
+    return socket.release();
+  }
+}
+
+}  // namespace zygote

@@ -1,0 +1,233 @@
+#include "runtime/fork/frozen/parking.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+#if __has_include(<sys/rseq.h>)
+#include <sys/rseq.h>
+#endif
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+
+#include "protocol/unique_fd.h"
+#include "runtime/fork/frozen/held_locks.h"
+
+namespace zygote {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// What the kernel keeps for each thread and clone() does not copy.
+struct KernelThreadState {
+  void* robust_list = nullptr;
+  size_t robust_list_size = 0;
+  std::array<char, 16> name{};
+};
+
+// Lives in the signal handler's frame, on the parked thread's own stack.
+struct ParkedThread {
+  alignas(16) std::array<char, 2048> revival_stack;
+  ucontext_t context;
+  ParkedThread* next;
+  void* thread_pointer;
+  pid_t* cached_id;
+  pid_t id_in_template;
+  KernelThreadState kernel;
+  std::atomic<bool> is_revived;
+};
+
+constexpr size_t kMaxThreads = 4096;
+
+std::ptrdiff_t tid_offset = 0;
+struct sigaction displaced_action;
+std::atomic<ParkedThread*> parked_threads = nullptr;
+std::atomic<int> parked_count = 0;
+std::atomic<int> release_count = 0;  // a futex word
+
+// HotSpot uses SIGUSR2, and the JDK's I/O SIGRTMAX-2.
+int park_signal() { return SIGRTMIN + 7; }
+
+pid_t* own_cached_id() { return reinterpret_cast<pid_t*>(reinterpret_cast<char*>(pthread_self()) + tid_offset); }
+
+void wait_for_release(int releases_so_far) {
+  while (release_count == releases_so_far) syscall(SYS_futex, &release_count, FUTEX_WAIT_PRIVATE, releases_so_far, 0);
+}
+
+void wake_parked_threads() {
+  ++release_count;
+  syscall(SYS_futex, &release_count, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+KernelThreadState save_kernel_state() {
+  KernelThreadState state;
+  syscall(SYS_get_robust_list, 0, &state.robust_list, &state.robust_list_size);
+  prctl(PR_GET_NAME, state.name.data());
+  return state;
+}
+
+// In the template this returns only to let a lock be released. In a child, a new kernel thread comes out of
+// getcontext(), and the return from the handler restores its registers and signal mask.
+void park(int /*signal*/) {
+  const int saved_errno = errno;
+  const int releases_so_far = release_count;
+  ParkedThread self;
+  self.thread_pointer = __builtin_thread_pointer();
+  self.cached_id = own_cached_id();
+  self.id_in_template = gettid();
+  self.kernel = save_kernel_state();
+  getcontext(&self.context);
+  if (!self.is_revived) {
+    self.next = parked_threads.exchange(&self);
+    ++parked_count;  // publishes all of the above
+    wait_for_release(releases_so_far);
+    --parked_count;
+  }
+  errno = saved_errno;
+}
+
+int releases_before_thaw = 0;
+
+int revive(void* argument) {
+  auto& self = *static_cast<ParkedThread*>(argument);
+  syscall(SYS_set_robust_list, self.kernel.robust_list, self.kernel.robust_list_size);
+  prctl(PR_SET_NAME, self.kernel.name.data());
+#if __has_include(<sys/rseq.h>)
+  // Unregistered, sched_getcpu() would keep giving the template's last CPU.
+  if (__rseq_size != 0) {
+    syscall(SYS_rseq, static_cast<char*>(self.thread_pointer) + __rseq_offset, std::max(32U, __rseq_size), 0, RSEQ_SIG);
+  }
+#endif
+  wait_for_release(releases_before_thaw);  // nobody runs until every cached id is right
+  self.is_revived = true;
+  setcontext(&self.context);
+  std::abort();
+}
+
+// Real-time signals queue, so a thread is signalled only once in each attempt.
+class Signaller {
+ public:
+  void signal_new_threads(int task_folder) {
+    alignas(dirent64) std::array<char, 4096> entries{};
+    lseek(task_folder, 0, SEEK_SET);
+    for (ssize_t size = 0; (size = getdents64(task_folder, entries.data(), entries.size())) > 0;) {
+      for (ssize_t at = 0; at < size;) {
+        const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + at);
+        at += entry->d_reclen;
+        signal_once(static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10)));
+      }
+    }
+  }
+
+ private:
+  void signal_once(pid_t id) {
+    const std::span<const pid_t> signalled(ids_.data(), count_);
+    if (id == 0 || id == gettid() || count_ == ids_.size() || std::ranges::find(signalled, id) != signalled.end())
+      return;
+    if (tgkill(getpid(), id, park_signal()) == 0) ids_[count_++] = id;
+  }
+
+  std::array<pid_t, kMaxThreads> ids_{};
+  size_t count_ = 0;
+};
+
+void pause_briefly() { usleep(200); }
+
+// A thread that is starting or exiting has its signals blocked, and one that still runs may start another. So this
+// rescans until the kernel's count of threads, taken after ours of parked ones, leaves only the caller.
+bool park_all(int task_folder, Clock::time_point deadline) {
+  Signaller signaller;
+  for (; Clock::now() < deadline; pause_briefly()) {
+    signaller.signal_new_threads(task_folder);
+    const auto parked = static_cast<nlink_t>(parked_count.load());
+    struct stat folder {};
+    if (fstat(task_folder, &folder) == 0 && folder.st_nlink - 2 == parked + 1) return true;
+  }
+  return false;
+}
+
+void unpark_all() {
+  parked_threads = nullptr;
+  wake_parked_threads();
+  while (parked_count != 0) pause_briefly();
+  pause_briefly();
+}
+
+ParkedThread* find_parked(pid_t id_in_template) {
+  ParkedThread* thread = parked_threads;
+  while (thread != nullptr && thread->id_in_template != id_in_template) thread = thread->next;
+  return thread;
+}
+
+}  // namespace
+
+FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::milliseconds patience) noexcept {
+  tid_offset = survey.tid_offset;
+  struct sigaction action {};
+  action.sa_handler = park;
+  action.sa_flags = SA_RESTART;
+  sigfillset(&action.sa_mask);
+  sigaction(park_signal(), &action, &displaced_action);
+
+  const UniqueFd task_folder(open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const Clock::time_point deadline = Clock::now() + patience;
+  for (;;) {
+    if (!park_all(task_folder.get(), Clock::now() + patience)) return FreezeResult::kThreadDidNotStop;
+    const ProcessSurvey::DataSegment* segment =
+        find_held_lock(survey.data_segments, [](pid_t owner) { return find_parked(owner) != nullptr; });
+    if (segment == nullptr) break;
+    if (Clock::now() > deadline) {
+      return segment->belongs_to_loader ? FreezeResult::kLoaderLockHeld : FreezeResult::kOwnedMutexHeld;
+    }
+    unpark_all();
+  }
+  sigaction(park_signal(), &displaced_action, nullptr);
+  releases_before_thaw = release_count;
+  return FreezeResult::kFrozen;
+}
+
+pid_t fork_frozen() noexcept {
+  const KernelThreadState state = save_kernel_state();
+  // Architectures disagree on whether the child's id or the TLS comes fourth. Without CLONE_SETTLS the TLS is ignored.
+  pid_t* const id = own_cached_id();
+  const long pid = syscall(SYS_clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD, 0, 0, id, id);
+  if (pid == 0) syscall(SYS_set_robust_list, state.robust_list, state.robust_list_size);
+  return static_cast<pid_t>(pid);
+}
+
+int revive_threads() noexcept {
+  // As pthread_create() does. The kernel writes the new id into glibc's copy, and clears it for pthread_join().
+  constexpr int kFlags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SYSVSEM | CLONE_SIGHAND | CLONE_THREAD |
+                         CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+  for (ParkedThread* thread = parked_threads; thread != nullptr; thread = thread->next) {
+    char* const stack_top = thread->revival_stack.data() + thread->revival_stack.size();
+    if (clone(revive, stack_top, kFlags, thread, thread->cached_id, thread->thread_pointer, thread->cached_id) < 0) {
+      return errno;
+    }
+  }
+  return 0;
+}
+
+pid_t revived_id(pid_t id_in_template) noexcept {
+  const ParkedThread* thread = find_parked(id_in_template);
+  return thread != nullptr ? *thread->cached_id : 0;
+}
+
+void release_threads() noexcept {
+  parked_threads = nullptr;
+  wake_parked_threads();
+}
+
+}  // namespace zygote

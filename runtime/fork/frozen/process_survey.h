@@ -1,0 +1,30 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace zygote {
+
+// What the frozen code needs to know and could not find out without allocating. survey.h makes one.
+struct ProcessSurvey {
+  // Static data that may hold a mutex.
+  struct DataSegment {
+    std::span<const std::byte> bytes;
+    bool belongs_to_loader = false;
+  };
+
+  // An open file whose offset a child must not share with its siblings.
+  struct InheritedFile {
+    int fd = -1;
+    int open_flags = 0;
+  };
+
+  std::ptrdiff_t tid_offset = 0;  // of glibc's cached thread id, from pthread_self()
+  std::vector<DataSegment> data_segments;
+  std::vector<InheritedFile> files;
+};
+
+}  // namespace zygote
