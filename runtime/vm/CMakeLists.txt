@@ -1,0 +1,35 @@
+file(GLOB runtime_sources CONFIGURE_DEPENDS ../java/src/zygote/internal/*.java)
+zygote_add_jni_jar(zygote_internal
+  SOURCES ${runtime_sources}
+  OUTPUT ${ZYGOTE_PRIVATE_DIR}/runtime.jar
+  JAVAC_OPTIONS --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
+
+# Looks into a HotSpot that is running in this process, ours or the java launcher's.
+add_library(zygote_hotspot STATIC
+  hotspot/loaded_classes.cpp
+  hotspot/vm_structs.cpp
+)
+target_link_libraries(zygote_hotspot PUBLIC zygote_jni ${CMAKE_DL_LIBS})
+
+add_library(zygote_vm STATIC
+  app.cpp
+  boot.cpp
+  child_process.cpp
+  exit.cpp
+  host_natives.cpp
+  main_method.cpp
+  process_title.cpp
+  template.cpp
+  template_context.cpp
+  virtual_machine.cpp
+  vm_threads.cpp
+)
+target_link_libraries(zygote_vm
+  PUBLIC zygote_control
+  PRIVATE zygote_fork zygote_hotspot zygote_internal zygote_launch zygote_natives)
+
+add_library(zygote_recorder MODULE recorder_agent.cpp)
+set_target_properties(zygote_recorder PROPERTIES OUTPUT_NAME recorder LIBRARY_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})
+target_link_libraries(zygote_recorder PRIVATE zygote_control zygote_hotspot)
+# It must bring no library, and no symbol, into a program that would not have had it.
+target_link_options(zygote_recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)

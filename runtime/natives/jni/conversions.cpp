@@ -127,6 +127,10 @@ LocalRef<jobjectArray> to_java_strings(JNIEnv* env, std::span<const std::string>
   return to_java_array(env, strings, to_java_string);
 }
 
+LocalRef<jobjectArray> to_java_strings(JNIEnv* env, std::span<const std::string> strings, StringDecoder decode) {
+  return to_java_array(env, strings, decode);
+}
+
 LocalRef<jobjectArray> to_java_byte_arrays(JNIEnv* env, std::span<const std::string> arrays) {
   return to_java_array(env, arrays, to_java_bytes);
 }

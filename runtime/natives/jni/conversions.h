@@ -32,6 +32,8 @@ LocalRef<jintArray> to_java_ints(JNIEnv* env, std::span<const jint> values);
 // String[], whose elements are read as by to_c_string().
 std::vector<std::string> to_strings(JNIEnv* env, jobjectArray array);
 LocalRef<jobjectArray> to_java_strings(JNIEnv* env, std::span<const std::string> strings);
+using StringDecoder = LocalRef<jstring> (*)(JNIEnv*, const std::string&);
+LocalRef<jobjectArray> to_java_strings(JNIEnv* env, std::span<const std::string> strings, StringDecoder decode);
 
 // byte[][]
 LocalRef<jobjectArray> to_java_byte_arrays(JNIEnv* env, std::span<const std::string> arrays);

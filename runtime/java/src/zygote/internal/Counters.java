@@ -1,0 +1,44 @@
+package zygote.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import zygote.internal.Internals.Slot;
+
+/**
+ * The numbers in names such as Thread-0 and pool-1-thread-1, as they stand at one moment. This class uses no lambda,
+ * since on JDK 17 those are numbered too.
+ */
+final class Counters {
+  private final List<Slot> fields = new ArrayList<>();
+  private final List<Integer> values = new ArrayList<>();
+
+  Counters() {
+    save("java.util.concurrent.Executors$DefaultThreadFactory", "poolNumber", 1);
+    if (Internals.RELEASE > 17) {
+      save("java.lang.Thread$ThreadNumbering", "next", 0);
+    } else {
+      save("java.lang.Thread", "threadInitNumber", 0);
+      save("java.lang.invoke.InnerClassLambdaMetafactory", "counter", 0);
+      save("jdk.internal.reflect.MethodAccessorGenerator", "methodSymnum", 0);
+      save("jdk.internal.reflect.MethodAccessorGenerator", "constructorSymnum", 0);
+    }
+  }
+
+  private void save(String className, String fieldName, int initialValue) {
+    Slot field = Internals.of(className).field(fieldName);
+    fields.add(field);
+    values.add(field.get(null) instanceof Number number ? number.intValue() : initialValue);
+  }
+
+  void restore() {
+    for (int i = 0; i < fields.size(); i++) {
+      Object current = fields.get(i).get(null);
+      if (current instanceof AtomicInteger counter) {
+        counter.set(values.get(i));
+      } else if (current != null) {
+        fields.get(i).set(null, values.get(i));
+      }
+    }
+  }
+}

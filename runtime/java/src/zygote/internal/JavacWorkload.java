@@ -1,0 +1,5 @@
+package zygote.internal;
+
+final class JavacWorkload {
+  static void run() throws Exception {}
+}

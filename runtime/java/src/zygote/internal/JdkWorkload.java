@@ -1,0 +1,5 @@
+package zygote.internal;
+
+final class JdkWorkload {
+  static void run(int rounds) throws Exception {}
+}

@@ -1,0 +1,39 @@
+package zygote.internal;
+
+import zygote.jni.CalledByNative;
+
+/** What a request gives its child. The process already has the descriptors, directory and environment. */
+final class Launch {
+  final String directory;
+  final String[] classPath;
+  final String[] properties;
+  final String userName;
+  final String userHome;
+  private final int terminals;
+  private final int appending;
+
+  /**
+   * @param properties names and values in turn
+   * @param terminals bit N is set if descriptor N is a terminal
+   * @param appending bit N is set if descriptor N has O_APPEND
+   */
+  @CalledByNative
+  Launch(String directory, String[] classPath, String[] properties, String userName, String userHome, int terminals,
+      int appending) {
+    this.directory = directory;
+    this.classPath = classPath;
+    this.properties = properties;
+    this.userName = userName;
+    this.userHome = userHome;
+    this.terminals = terminals;
+    this.appending = appending;
+  }
+
+  boolean isTerminal(int fd) {
+    return (terminals >> fd & 1) != 0;
+  }
+
+  boolean isAppending(int fd) {
+    return (appending >> fd & 1) != 0;
+  }
+}

@@ -1,0 +1,48 @@
+package zygote.internal;
+
+import zygote.internal.Internals.Call;
+
+/** Loads lists of classes into the template. Both methods return how many they found. */
+final class Preloader {
+  private Preloader() {}
+
+  /** Runs no code of the classes. A child meets any failure again for itself, since the VM does not record these. */
+  static int loadAndLink(String[] names, ClassLoader loader) {
+    Call publicConstructors = Internals.of("java.lang.Class").method("getDeclaredConstructors0", boolean.class);
+    int found = 0;
+    for (String name : names) {
+      try {
+        Class<?> loaded = Class.forName(name, false, loader);
+        found++;
+        publicConstructors.invoke(loaded, true); // the cheapest question that makes the VM verify and link
+      } catch (ClassNotFoundException | LinkageError | SecurityException | IllegalStateException e) {
+        // It comes from a part of the class path that only children have, or not at all any more.
+      }
+    }
+    return found;
+  }
+
+  static int initialize(String[] names) {
+    ClassLoader loader = ClassLoader.getSystemClassLoader();
+    int found = 0;
+    for (String name : names) {
+      try {
+        Class.forName(name, false, loader);
+      } catch (ClassNotFoundException | NoClassDefFoundError e) {
+        if (!name.contains("$$Lambda")) { // lists recorded from a run have these, which no loader can find
+          Host.log("preload: class " + name + " not found" + (e instanceof Error ? ": " + e : ""));
+        }
+        continue;
+      } catch (LinkageError e) {
+        throw Refusal.withTrace("cannot preload " + name, e);
+      }
+      try {
+        Class.forName(name, true, loader);
+        found++;
+      } catch (ClassNotFoundException | Error e) {
+        throw Refusal.withTrace("the initializer of " + name + " failed", e);
+      }
+    }
+    return found;
+  }
+}

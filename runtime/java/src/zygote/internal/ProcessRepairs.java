@@ -1,0 +1,185 @@
+package zygote.internal;
+
+import java.io.File;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TimeZone;
+import java.util.function.Consumer;
+import jdk.internal.misc.VM;
+import zygote.internal.Internals.Call;
+import zygote.internal.Internals.Slot;
+
+/** Repairs what the JDK caches about the process and its surroundings. */
+final class ProcessRepairs {
+  private static final Internals STATIC_PROPERTY = Internals.of("jdk.internal.util.StaticProperty");
+
+  private ProcessRepairs() {}
+
+  static Runnable processId() {
+    Internals handle = Internals.of("java.lang.ProcessHandleImpl");
+    Slot current = handle.field("current");
+    Slot pid = handle.field("pid");
+    Slot startTime = handle.field("startTime");
+    Call readPid = handle.method("getCurrentPid0");
+    Call readStartTime = handle.method("isAlive0", long.class);
+    Optional<Slot> attachPid = Internals.inModule("jdk.attach", "sun.tools.attach.HotSpotVirtualMachine")
+                                   .map(attach -> attach.field("CURRENT_PID"));
+    return () -> {
+      if (handle.isInitialized()) {
+        Object ownPid = readPid.invoke(null);
+        pid.set(current.get(null), ownPid);
+        startTime.set(current.get(null), readStartTime.invoke(null, ownPid));
+        attachPid.ifPresent(slot -> slot.set(null, ownPid));
+      }
+    };
+  }
+
+  static Consumer<Launch> workingDirectory() {
+    Slot staticProperty = STATIC_PROPERTY.field("USER_DIR");
+    Object ioSystem = Internals.of(File.class.getName()).field(Internals.RELEASE >= 21 ? "FS" : "fs").get(null);
+    Slot ioDirectory = Internals.of("java.io.UnixFileSystem").field("userDir");
+    FileSystem nioSystem = FileSystems.getDefault();
+    Internals nio = Internals.of("sun.nio.fs.UnixFileSystem");
+    Slot nioDirectory = nio.field("defaultDirectory");
+    Slot nioResolves = nio.field("needToResolveAgainstDefaultDirectory");
+    Call toBytes = Internals.of("sun.nio.fs.Util").method("toBytes", String.class);
+    Call getcwd = Internals.of("sun.nio.fs.UnixNativeDispatcher").method("getcwd");
+    Internals permission = Internals.of("java.io.FilePermission");
+    Slot here = permission.field("here");
+    return launch -> {
+      System.setProperty("user.dir", launch.directory);
+      staticProperty.set(null, launch.directory);
+      ioDirectory.set(ioSystem, launch.directory);
+      // The two differ where the locale cannot spell the directory's name.
+      byte[] spelled = (byte[]) toBytes.invoke(null, launch.directory);
+      nioDirectory.set(nioSystem, spelled);
+      nioResolves.set(nioSystem, !Arrays.equals(spelled, (byte[]) getcwd.invoke(null)));
+      if (permission.isInitialized()) {
+        here.set(null, nioSystem.getPath(launch.directory));
+      }
+    };
+  }
+
+  static Consumer<Launch> properties() {
+    return launch -> {
+      for (int i = 0; i < launch.properties.length; i += 2) {
+        System.setProperty(launch.properties[i], launch.properties[i + 1]);
+      }
+    };
+  }
+
+  static Consumer<Launch> account() {
+    Consumer<String> name = accountProperty("user.name", "USER_NAME");
+    Consumer<String> home = accountProperty("user.home", "USER_HOME");
+    return launch -> {
+      name.accept(launch.userName);
+      home.accept(launch.userHome);
+    };
+  }
+
+  private static Consumer<String> accountProperty(String property, String fieldName) {
+    Slot field = STATIC_PROPERTY.field(fieldName);
+    boolean isGiven = optionValue(property).isPresent();
+    return value -> {
+      if (!isGiven && !value.equals(field.get(null))) {
+        System.setProperty(property, value);
+        field.set(null, value);
+      }
+    };
+  }
+
+  private static Optional<String> optionValue(String property) {
+    String prefix = "-D" + property + "=";
+    return Arrays.stream(VM.getRuntimeArguments())
+        .filter(option -> option.startsWith(prefix))
+        .map(option -> option.substring(prefix.length()))
+        .reduce((earlier, later) -> later);
+  }
+
+  /** The old map takes over the new one's table, which sets the iteration order, since the program may hold a view. */
+  static Consumer<Launch> environment() {
+    Internals environment = Internals.of("java.lang.ProcessEnvironment");
+    Slot map = environment.field("theEnvironment");
+    Slot view = environment.field("theUnmodifiableEnvironment");
+    Internals hashMap = Internals.of("java.util.HashMap");
+    List<Slot> contents = List.of(hashMap.field("table"), hashMap.field("size"), hashMap.field("threshold"));
+    return launch -> {
+      if (environment.isInitialized()) {
+        Object oldMap = map.get(null);
+        Object oldView = view.get(null);
+        Host.reinitialize(environment.type);
+        for (Slot field : contents) {
+          field.copy(map.get(null), oldMap);
+        }
+        map.set(null, oldMap);
+        view.set(null, oldView);
+      }
+    };
+  }
+
+  /** libjava splits PATH once, when ProcessImpl is initialized. */
+  static Consumer<Launch> subprocessPath() {
+    Internals process = Internals.of("java.lang.ProcessImpl");
+    Call init = process.method("init");
+    return launch -> {
+      if (process.isInitialized()) {
+        init.invoke(null);
+      }
+    };
+  }
+
+  /** Finding the default zone also writes user.timezone. A zone that the program set for itself stays. */
+  static Consumer<Launch> timeZone() {
+    Slot defaultZone = Internals.of("java.util.TimeZone").field("defaultTimeZone");
+    boolean isGiven = optionValue("user.timezone").filter(id -> !id.isEmpty()).isPresent();
+    return launch -> {
+      if (!isGiven && defaultZone.get(null) instanceof TimeZone zone) {
+        String found = System.clearProperty("user.timezone");
+        if (zone.getID().equals(found)) {
+          defaultZone.set(null, null);
+        }
+      }
+    };
+  }
+
+  static Consumer<Launch> hostNames() {
+    Internals address = Internals.of("java.net.InetAddress");
+    Slot cache = address.field("cache");
+    Slot expiry = address.field("expirySet");
+    Slot localHost = address.field("cachedLocalHost");
+    return launch -> {
+      if (address.isInitialized()) {
+        ((Map<?, ?>) cache.get(null)).clear();
+        ((Collection<?>) expiry.get(null)).clear();
+        localHost.set(null, null);
+      }
+    };
+  }
+
+  static Consumer<Launch> management() {
+    Optional<Internals> found = Internals.inModule("java.management", "sun.management.VMManagementImpl");
+    if (found.isEmpty()) {
+      return launch -> {};
+    }
+    Host.interceptUptime(found.get().type);
+    Slot arguments = found.get().field("vmArgs");
+    Call readStartTime = found.get().method("getStartupTime");
+    Internals helper = Internals.of("sun.management.ManagementFactoryHelper");
+    Slot vm = helper.field("jvm");
+    Slot runtime = helper.field("runtimeMBean");
+    Slot startTime = Internals.of("sun.management.RuntimeImpl").field("vmStartupTime");
+    return launch -> {
+      if (helper.isInitialized()) {
+        arguments.set(vm.get(null), null);
+        if (runtime.get(null) != null) {
+          startTime.set(runtime.get(null), readStartTime.invoke(vm.get(null)));
+        }
+      }
+    };
+  }
+}

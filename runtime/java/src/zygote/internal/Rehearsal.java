@@ -1,0 +1,14 @@
+package zygote.internal;
+
+import java.io.BufferedOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** The program of a launch that changes nothing. */
+final class Rehearsal {
+  private Rehearsal() {}
+
+  public static void main(String[] arguments) {
+    new PrintStream(new BufferedOutputStream(OutputStream.nullOutputStream(), 128), true).println(arguments[0]);
+  }
+}

@@ -1,0 +1,48 @@
+package zygote.internal;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** What the template would do at exit, and every child with it. */
+final class ShutdownHooks {
+  private static final int LAST_SLOT = 9;
+
+  private ShutdownHooks() {}
+
+  static void install() {
+    Internals shutdown = Internals.of("java.lang.Shutdown");
+    Runnable last = Host::afterShutdownHooks;
+    shutdown.method("add", int.class, boolean.class, Runnable.class).invoke(null, LAST_SLOT, false, last);
+    Host.interceptExit(shutdown.type);
+  }
+
+  /** Leaves out the JDK's own, such as the one that closes log handlers: they serve state that children inherit. */
+  static List<Thread> ofApplication() {
+    List<Thread> hooks = new ArrayList<>();
+    if (Internals.of("java.lang.ApplicationShutdownHooks").field("hooks").get(null) instanceof Map<?, ?> all) {
+      for (Object hook : all.keySet()) {
+        if (hook.getClass() == Thread.class || !hook.getClass().getModule().isNamed()
+            || hook.getClass().getClassLoader() == ClassLoader.getSystemClassLoader()) {
+          hooks.add((Thread) hook);
+        }
+      }
+    }
+    return hooks;
+  }
+
+  /**
+   * A hook that an initializer added is due only in the children that would have run that initializer, and nothing says
+   * which those are.
+   */
+  static void audit() {
+    for (Thread hook : ofApplication()) {
+      throw new Refusal("the preload or warm-up left the shutdown hook \"" + hook.getName() + "\" ("
+          + hook.getClass().getName() + "), which every child would run; leave out the class that adds it");
+    }
+    if (Internals.of("java.io.DeleteOnExitHook").field("files").get(null) instanceof Collection<?> files) {
+      files.clear(); // they are the template's, and the first child to exit would take them from its siblings
+    }
+  }
+}

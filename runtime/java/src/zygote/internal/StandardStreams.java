@@ -1,0 +1,32 @@
+package zygote.internal;
+
+import java.io.FileDescriptor;
+import java.io.InputStream;
+import java.io.PrintStream;
+
+/** The streams that the VM started with. */
+final class StandardStreams {
+  static final InputStream IN = System.in;
+  static final PrintStream OUT = System.out;
+  static final PrintStream ERR = System.err;
+
+  private StandardStreams() {}
+
+  static void restore() {
+    System.setIn(IN);
+    System.setOut(OUT);
+    System.setErr(ERR);
+  }
+
+  /** Leaves nothing buffered for children to print. */
+  static void flushAndAudit() {
+    System.out.flush();
+    System.err.flush();
+    OUT.flush();
+    ERR.flush();
+    if (!FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid()) {
+      throw new Refusal("the preload or warm-up closed a standard stream, so no child could use it; "
+          + "give the warm-up a command that writes to a file");
+    }
+  }
+}

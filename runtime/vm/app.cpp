@@ -1,0 +1,143 @@
+#include "runtime/vm/app.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <pwd.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "Launch_jni.h"
+#include "Template_jni.h"
+#include "protocol/error.h"
+#include "protocol/frame.h"
+#include "protocol/text.h"
+#include "runtime/control/child_report.h"
+#include "runtime/launch/paths.h"
+#include "runtime/vm/child_process.h"
+#include "runtime/vm/exit.h"
+#include "runtime/vm/main_method.h"
+
+namespace zygote {
+namespace {
+
+struct UserAccount {
+  std::optional<uid_t> uid;
+  std::string name;
+  std::optional<std::string> home;
+};
+
+// Most children have the template's uid, and inherit its look-up.
+const UserAccount& own_account() {
+  static UserAccount account;
+  if (account.uid != getuid()) {
+    const passwd* entry = getpwuid(getuid());
+    account = entry != nullptr ? UserAccount{getuid(), entry->pw_name, entry->pw_dir} : UserAccount{getuid(), "?"};
+  }
+  return account;
+}
+
+// From JDK 19 on, HOME stands in for an account's missing or one-character home.
+std::string user_home(const Jdk& jdk) {
+  const std::optional<std::string>& home = own_account().home;
+  if (jdk.release < 19 || (home && home->size() > 1)) return home.value_or("?");
+  const std::string from_variable = variable("HOME").value_or("");
+  return from_variable.empty() ? "?" : from_variable;
+}
+
+jint standard_streams_where(bool (*holds)(int fd)) {
+  jint bits = 0;
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) bits |= holds(fd) ? 1 << fd : 0;
+  return bits;
+}
+
+std::vector<std::string> names_and_values(const TemplateContext& context, const Program& program) {
+  std::vector<std::string> class_path = context.spec.class_path;
+  class_path.insert(class_path.end(), program.class_path.begin(), program.class_path.end());
+  std::vector<std::string> list{"java.class.path", program.shown_class_path.value_or(join(class_path, ":")),
+                                "sun.java.command", java_command(context.vm.jdk(), program)};
+  for (const std::string& property : program.properties) {
+    const size_t equals = property.find('=');
+    list.push_back(property.substr(0, equals));
+    list.push_back(equals == std::string::npos ? "" : property.substr(equals + 1));
+  }
+  return list;
+}
+
+// Brings the VM and the JDK into line with the process.
+void refresh(JNIEnv* env, TemplateContext& context, const Program& program) {
+  const VirtualMachine& vm = context.vm;
+  context.start_time = std::chrono::system_clock::now();
+  context.uptime_origin = std::chrono::steady_clock::now();
+  context.structs.show_vm_options(program.shown_vm_options.value_or(context.spec.vm_options));
+  context.structs.show_command(java_command(vm.jdk(), program));
+
+  std::error_code error;
+  const std::string directory = std::filesystem::current_path(error);
+  if (error) throw SystemError("working directory", error.value());
+  const jni::LocalRef<> launch = internal::Launch::construct(
+      env, platform_string(env, directory).get(), jni::to_java_strings(env, program.class_path, platform_string).get(),
+      jni::to_java_strings(env, names_and_values(context, program), platform_string).get(),
+      platform_string(env, own_account().name).get(), platform_string(env, user_home(vm.jdk())).get(),
+      standard_streams_where([](int fd) { return isatty(fd) == 1; }),
+      standard_streams_where([](int fd) { return (fcntl(fd, F_GETFL) & O_APPEND) != 0; }));
+  internal::Template::prepare(env, context.java.get(), launch.get());
+}
+
+bool is_request_waiting(int socket) {
+  pollfd request{.fd = socket, .events = POLLIN};
+  return poll(&request, 1, 0) == 1;
+}
+
+Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
+  // The signal belongs to a thread, and only that thread can clear it for a detached app. If the daemon is already
+  // gone, the socket says so.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  internal::Template::afterFork(env, context.java.get());
+  if (!is_request_waiting(socket)) rehearse_app(env, context);
+  free_reserved_descriptors();
+  send_report(socket, {.stage = ChildReport::Stage::kSpare});
+
+  std::optional<Frame> frame = FrameReader().read(socket);
+  if (!frame) _exit(0);
+  Assignment assignment = decode_assignment(frame->payload);
+  adopt_process_state(assignment.request, std::move(frame->descriptors));
+  refresh(env, context, assignment.request.program);
+  begin_app(env, assignment.record);
+  return assignment;
+}
+
+}  // namespace
+
+void rehearse_app(JNIEnv* env, TemplateContext& context) {
+  const Assignment sample{.request = {.program = {.target = "zygote.internal.Rehearsal", .arguments = {"argument"}},
+                                      .environment = {"NAME=value"},
+                                      .descriptors = {0, 1, 2}}};
+  const Program program = decode_assignment(encode(sample)).request.program;
+  refresh(env, context, program);
+  MainMethod(env, context.vm, program).call();
+}
+
+void run_app(JNIEnv* env, TemplateContext& context, int socket) {
+  Assignment assignment;
+  try {
+    assignment = take_assignment(env, context, socket);
+  } catch (const jni::PendingException&) {
+    fail_child(socket, jni::take_exception(env), 0);
+  } catch (const std::exception& error) {
+    fail_child(socket, error.what(), 0);
+  }
+  if (!send_report(socket, {.stage = ChildReport::Stage::kStarted})) _exit(1);
+  close(socket);
+
+  try {
+    MainMethod(env, context.vm, assignment.request.program).call();
+  } catch (const jni::PendingException&) {
+    // It stays pending for the thread's handler.
+  }
+  end_after_main(env);
+}
+
+}  // namespace zygote

@@ -1,0 +1,162 @@
+#include "runtime/vm/boot.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include "Template_jni.h"
+#include "WarmUp_jni.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "runtime/control/class_list.h"
+#include "runtime/fork/audit.h"
+#include "runtime/natives/table.h"
+#include "runtime/vm/app.h"
+#include "runtime/vm/exit.h"
+#include "runtime/vm/host_natives.h"
+#include "runtime/vm/main_method.h"
+#include "runtime/vm/vm_threads.h"
+
+namespace zygote {
+namespace {
+
+using internal::Template;
+
+// Discards standard output and error while it exists.
+class Silence {
+ public:
+  Silence() {
+    const UniqueFd nothing = open_file("/dev/null", O_WRONLY);
+    for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) dup2(nothing.get(), fd);
+  }
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() {
+    for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) dup2(log_.get(), fd);
+  }
+
+ private:
+  UniqueFd log_{fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)};
+};
+
+jint load_profile(JNIEnv* env, TemplateContext& context) {
+  const BootSpec& spec = context.spec;
+  if (spec.profile.empty() || (spec.learn && ::access(spec.profile.c_str(), F_OK) != 0)) return 0;
+  const std::vector<std::string> classes = read_class_list(spec.profile);
+  context.report_progress(concat("loading the ", classes.size(), " classes of the profile"));
+  return Template::loadProfile(env, context.java.get(), jni::to_java_strings(env, classes).get(), spec.learn);
+}
+
+jint preload(JNIEnv* env, TemplateContext& context) {
+  const BootSpec& spec = context.spec;
+  if (spec.preload.empty() && spec.warm_up.empty()) return 0;
+  const std::vector<std::string> classes =
+      spec.preload.empty() ? std::vector<std::string>() : read_class_list(spec.preload);
+  if (!classes.empty()) context.report_progress(concat("initializing the ", classes.size(), " classes to preload"));
+  return Template::preload(env, context.java.get(), jni::to_java_strings(env, classes).get());
+}
+
+// Returns what main threw, unless that was the trap's doing.
+jni::LocalRef<jthrowable> run_warm_up_round(JNIEnv* env, TemplateContext& context, const Program& program) {
+  const ExitTrap trap;
+  std::optional<MainMethod> main;
+  try {
+    main.emplace(env, context.vm, program);
+    const Silence silence;
+    main->call();
+  } catch (const jni::PendingException&) {
+    jni::LocalRef<jthrowable> thrown(env, env->ExceptionOccurred());
+    env->ExceptionClear();
+    if (!ExitTrap::was_sprung()) return thrown;
+    if (!main) throw Error(concat("cannot run the warm-up class ", printable(program.target)));
+  }
+  if (ExitTrap::was_sprung_by_another_thread()) {
+    throw Error("the warm-up calls System.exit from a thread other than main, which leaves the rest of it running");
+  }
+  return {};
+}
+
+void warm_up(JNIEnv* env, TemplateContext& context) {
+  using Clock = std::chrono::steady_clock;
+  using namespace std::chrono_literals;
+  constexpr uint32_t kDefaultRounds = 300;
+  constexpr uint32_t kFewestRounds = 2;  // WarmUp.java tells from the second what main repeats
+  const BootSpec& spec = context.spec;
+  if (spec.warm_up.empty()) return;
+  const Program program{.target = spec.warm_up.front(), .arguments = {spec.warm_up.begin() + 1, spec.warm_up.end()}};
+  const uint32_t rounds = std::max(spec.warm_up_rounds.value_or(kDefaultRounds), kFewestRounds);
+  const Clock::time_point deadline = spec.warm_up_rounds ? Clock::time_point::max() : Clock::now() + 10s;
+  const jni::LocalRef<> state = internal::WarmUp::construct(env);
+  Clock::time_point next_report;
+  for (uint32_t round = 0; round < rounds && (round < kFewestRounds || Clock::now() < deadline); ++round) {
+    if (Clock::now() >= next_report) {
+      context.report_progress(concat("warming up: round ", round + 1, " of at most ", rounds));
+      next_report = Clock::now() + 2s;
+    }
+    const jni::LocalRef<jthrowable> thrown = run_warm_up_round(env, context, program);
+    internal::WarmUp::afterRound(env, state.get(), thrown.get());
+  }
+}
+
+// Whatever else the template has read and kept: jars that a loader of the program's opened, and native libraries.
+void watch_files_in_use(TemplateContext& context) {
+  for (const OpenDescriptor& descriptor : open_descriptors()) {
+    if (S_ISREG(descriptor.mode) && !descriptor.target.starts_with("/proc/") &&
+        !descriptor.target.starts_with("/sys/")) {
+      context.watch_file(descriptor.target);
+    }
+  }
+  for (const std::string& mapping : split(read_file("/proc/self/maps"), '\n')) {
+    const size_t path = mapping.find('/');
+    if (path != std::string::npos && mapping.find(" r-xp ") != std::string::npos)
+      context.watch_file(mapping.substr(path));
+  }
+}
+
+// A larger program gains more from compiled JDK code, and its users mind a longer boot less.
+jint workload_rounds(jint profile_classes) {
+  constexpr jint kClassesOfHelloWorld = 900;
+  return profile_classes > kClassesOfHelloWorld ? 400 : 1;
+}
+
+}  // namespace
+
+BootDone boot_template(JNIEnv* env, TemplateContext& context) {
+  const BootSpec& spec = context.spec;
+  std::vector<std::string> expected_threads = other_thread_names();
+  register_jni_procs(env, runtime_natives());
+  if (spec.platform) register_jni_procs(env, platform_natives());
+  context.java = {env,
+                  Template::construct(env, jni::to_java_strings(env, spec.class_path, platform_string).get()).get()};
+
+  const jint loaded = load_profile(env, context);
+  if (spec.javac) context.report_progress("warming up javac");
+  Template::warmJdk(env, context.java.get(), workload_rounds(loaded), spec.javac);
+  note_loaded_libraries();
+  const jint initialized = preload(env, context);
+  warm_up(env, context);
+
+  const std::vector<std::string> java_threads =
+      jni::to_strings(env, Template::prepareToFreeze(env, context.java.get()).get());
+  expected_threads.insert(expected_threads.end(), java_threads.begin(), java_threads.end());
+  rehearse_app(env, context);
+  wait_until_settled();
+  Template::collectGarbage(env);
+  wait_until_settled();
+  malloc_trim(0);
+
+  audit_native_threads(expected_threads);
+  audit_process(std::array{context.control});
+  watch_files_in_use(context);
+  BootDone done{.preloaded_classes = static_cast<uint64_t>(loaded + initialized)};
+  for (const auto& [path, stamp] : context.inputs) done.inputs.push_back(stamp);
+  return done;
+}
+
+}  // namespace zygote

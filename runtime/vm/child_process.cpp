@@ -1,0 +1,79 @@
+#include "runtime/vm/child_process.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <span>
+
+#include "protocol/error.h"
+#include "runtime/control/child_report.h"
+#include "runtime/vm/process_title.h"
+
+namespace zygote {
+namespace {
+
+void place_descriptors(std::span<const int> numbers, std::vector<UniqueFd> descriptors) {
+  const auto is_wanted = [numbers](int fd) { return std::ranges::find(numbers, fd) != numbers.end(); };
+  for (UniqueFd& descriptor : descriptors) {
+    while (is_wanted(descriptor.get())) {
+      descriptor.reset(check(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, descriptor.get() + 1), "descriptors"));
+    }
+  }
+  // Under java the VM's first read-only file takes the place of a closed stream, so that no later file can.
+  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (!is_wanted(fd)) check(dup2(STDIN_FILENO, fd), "descriptors");  // still the template's /dev/null
+  }
+  for (size_t i = 0; i < numbers.size(); ++i) check(dup2(descriptors[i].get(), numbers[i]), "descriptors");
+}
+
+// The VM leaves these three ignored if it finds them so, and takes over the others that it needs regardless.
+void ignore_signals(std::span<const int> signals) {
+  for (const int signal : signals) {
+    struct sigaction current {};
+    if (sigaction(signal, nullptr, &current) < 0) continue;
+    if (current.sa_handler == SIG_DFL || signal == SIGHUP || signal == SIGINT || signal == SIGTERM) {
+      (void)std::signal(signal, SIG_IGN);
+    }
+  }
+}
+
+std::vector<std::string> command_line(const SpawnRequest& request) {
+  std::vector<std::string> words = request.program.shown_command_line;
+  if (words.empty()) {
+    words = {"java", request.program.target};
+    words.insert(words.end(), request.program.arguments.begin(), request.program.arguments.end());
+  }
+  if (!request.nice_name.empty()) words.front() = request.nice_name;
+  return words;
+}
+
+UniqueFd take_last(std::vector<UniqueFd>& descriptors) {
+  UniqueFd last = std::move(descriptors.back());
+  descriptors.pop_back();
+  return last;
+}
+
+}  // namespace
+
+void free_reserved_descriptors() {
+  if (close_range(STDERR_FILENO + 1, kReservedDescriptors - 1, 0) == 0) return;
+  for (int fd = STDERR_FILENO + 1; fd < kReservedDescriptors; ++fd) close(fd);  // before Linux 5.9
+}
+
+void adopt_process_state(const SpawnRequest& request, std::vector<UniqueFd> descriptors) {
+  if (request.has_terminal) check(ioctl(take_last(descriptors).get(), TIOCSCTTY, 0), "controlling terminal");
+  check(request.has_directory ? fchdir(take_last(descriptors).get()) : chdir("/"), "working directory");
+  place_descriptors(request.descriptors, std::move(descriptors));
+  if (request.umask) umask(*request.umask);
+  ignore_signals(request.ignored_signals);
+  adopt_command_line(command_line(request), request.environment);
+  if (!request.nice_name.empty()) set_process_name(request.nice_name);
+  if (request.detach) prctl(PR_SET_PDEATHSIG, 0);
+}
+
+}  // namespace zygote

@@ -1,0 +1,151 @@
+#include "runtime/vm/exit.h"
+
+#include <link.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+
+#include "WarmUp_jni.h"
+#include "protocol/text.h"
+#include "runtime/control/class_list.h"
+#include "runtime/launch/vm_options.h"
+#include "runtime/vm/hotspot/loaded_classes.h"
+#include "runtime/vm/template_context.h"
+
+namespace zygote {
+namespace {
+
+std::atomic<pid_t> trapping_thread = 0;
+std::atomic<bool> trap_sprung = false;
+std::atomic<bool> trap_sprung_elsewhere = false;
+
+std::atomic<bool> is_app = false;
+std::atomic<bool> records_profile = false;
+const std::vector<std::string>* classes_of_template = nullptr;  // outlives exit()
+bool has_plain_options = false;
+size_t libraries_of_runtime = 0;
+thread_local std::optional<int> status_of_main;
+
+size_t count_libraries_outside_jdk() {
+  size_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t /*size*/, void* total) {
+        if (!std::string_view(library->dlpi_name).starts_with(TemplateContext::instance().vm.jdk().home)) {
+          ++*static_cast<size_t*>(total);
+        }
+        return 0;
+      },
+      &count);
+  return count;
+}
+
+// After the hooks, HotSpot stops its own threads, prints what options asked for, tells agents, removes the attach
+// socket, and runs the exit handlers of native libraries. Only the first applies to most apps, and it takes from one to
+// hundreds of milliseconds.
+bool can_skip_vm_shutdown() {
+  return has_plain_options && count_libraries_outside_jdk() == libraries_of_runtime &&
+         ::access(concat("/tmp/.java_pid", getpid()).c_str(), F_OK) != 0;
+}
+
+// The kernel frees a process's memory before it closes its files and tells its parent, and that takes longer than a
+// small app runs. A second process that shares the memory until then takes the cost over. The daemon reaps it.
+void defer_freeing_memory() {
+  sigset_t all{};
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, nullptr);
+  // Gives this thread an empty table for that process to copy, and leaves the other threads theirs.
+  if (close_range(0, ~0U, CLOSE_RANGE_UNSHARE) < 0) return;
+  static pollfd app_exit{.events = POLLIN};
+  app_exit.fd = static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0));
+  if (app_exit.fd < 0) return;
+  const auto outlive_app = [](void* /*argument*/) {
+    const sched_param no_priority{};
+    sched_setscheduler(0, SCHED_BATCH, &no_priority);  // so that its wake-up does not push the daemon's aside
+    return static_cast<int>(syscall(SYS_ppoll, &app_exit, 1, nullptr, nullptr, 0));
+  };
+  alignas(16) static std::array<char, 2048> stack;
+  clone(outlive_app, stack.data() + stack.size(), CLONE_VM | CLONE_PARENT | SIGCHLD, nullptr);
+}
+
+void record_profile(JNIEnv* env) {
+  try {
+    std::vector<std::string> added;
+    std::ranges::set_difference(loaded_class_names(env), *classes_of_template, std::back_inserter(added));
+    add_to_profile(TemplateContext::instance().spec.profile, added);
+  } catch (const std::exception&) {
+    env->ExceptionClear();  // the app's result must not depend on whether it could be recorded
+  }
+}
+
+// Returns if the VM must shut down in full.
+void end_app(JNIEnv* env, int status) {
+  if (!is_app) return;
+  if (records_profile.exchange(false)) record_profile(env);
+  if (!can_skip_vm_shutdown()) return;
+  fcloseall();  // as exit() flushes: without waiting for a stream's lock
+  defer_freeing_memory();
+  _exit(status);
+}
+
+}  // namespace
+
+ExitTrap::ExitTrap() {
+  trap_sprung = false;
+  trapping_thread = gettid();
+}
+
+ExitTrap::~ExitTrap() { trapping_thread = 0; }
+
+bool ExitTrap::was_sprung() { return trap_sprung; }
+
+bool ExitTrap::was_sprung_by_another_thread() { return trap_sprung_elsewhere; }
+
+void note_loaded_libraries() {
+  has_plain_options = std::ranges::all_of(TemplateContext::instance().spec.vm_options, is_harmless_vm_option);
+  libraries_of_runtime = count_libraries_outside_jdk();
+}
+
+void begin_app(JNIEnv* env, bool record) {
+  if (record) classes_of_template = new std::vector(loaded_class_names(env));
+  records_profile = record;
+  is_app = true;
+}
+
+void end_after_main(JNIEnv* env) {
+  const int status = env->ExceptionCheck() == JNI_TRUE ? 1 : 0;
+  JavaVM* const vm = TemplateContext::instance().vm.get();
+  vm->DetachCurrentThread();  // hands a pending exception to the thread's handler
+  status_of_main = status;
+  vm->DestroyJavaVM();  // waits for the threads that are not daemons, then runs the hooks on this one
+  std::exit(status);
+}
+
+void after_shutdown_hooks(JNIEnv* env) {
+  if (status_of_main) end_app(env, *status_of_main);
+}
+
+void JNICALL before_halt(JNIEnv* env, jclass /*shutdown*/) {
+  jni::guard(env, [env] {
+    if (trapping_thread == 0) return TemplateContext::instance().vm.before_halt();
+    (trapping_thread == gettid() ? trap_sprung : trap_sprung_elsewhere) = true;
+    jni::throw_java(env, static_cast<jthrowable>(internal::WarmUp::Exit::construct(env).get()));
+  });
+}
+
+void JNICALL halt(JNIEnv* env, jclass /*shutdown*/, jint status) {
+  jni::guard(env, [env, status] {
+    end_app(env, status);
+    TemplateContext::instance().vm.halt(status);
+  });
+}
+
+}  // namespace zygote

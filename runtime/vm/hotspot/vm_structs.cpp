@@ -1,0 +1,85 @@
+#include "runtime/vm/hotspot/vm_structs.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+template <class T>
+T& at(std::byte* base, uint64_t offset) {
+  return *reinterpret_cast<T*>(base + offset);
+}
+
+template <class T>
+T exported(const char* name) {
+  const void* symbol = dlsym(RTLD_DEFAULT, name);
+  if (symbol == nullptr) throw Error(concat("this VM cannot be forked: it does not export ", name));
+  return *static_cast<const T*>(symbol);
+}
+
+// A field's class differs between releases.
+std::byte* find_entry(std::initializer_list<std::string_view> classes, std::string_view field) {
+  const auto stride = exported<uint64_t>("gHotSpotVMStructEntryArrayStride");
+  const auto class_name = exported<uint64_t>("gHotSpotVMStructEntryTypeNameOffset");
+  const auto field_name = exported<uint64_t>("gHotSpotVMStructEntryFieldNameOffset");
+  for (auto* entry = exported<std::byte*>("gHotSpotVMStructs"); at<char*>(entry, class_name) != nullptr;
+       entry += stride) {
+    if (field == at<char*>(entry, field_name) && std::ranges::count(classes, at<char*>(entry, class_name)) > 0) {
+      return entry;
+    }
+  }
+  throw Error(concat("this VM cannot be forked: it has no ", *classes.begin(), "::", field));
+}
+
+template <class T>
+T* static_field(std::string_view class_name, std::string_view field) {
+  return at<T*>(find_entry({class_name}, field), exported<uint64_t>("gHotSpotVMStructEntryAddressOffset"));
+}
+
+size_t field_offset(std::initializer_list<std::string_view> classes, std::string_view field) {
+  const auto offset = exported<uint64_t>("gHotSpotVMStructEntryOffsetOffset");
+  return static_cast<size_t>(at<uint64_t>(find_entry(classes, field), offset));
+}
+
+}  // namespace
+
+VmStructs::VmStructs()
+    : options_(static_field<char**>("Arguments", "_jvm_args_array")),
+      option_count_(static_field<int>("Arguments", "_num_jvm_args")),
+      command_(static_field<char*>("Arguments", "_java_command")),
+      thread_list_(static_field<std::byte*>("ThreadsSMRSupport", "_java_thread_list")),
+      list_length_(field_offset({"ThreadsList"}, "_length")),
+      list_threads_(field_offset({"ThreadsList"}, "_threads")),
+      thread_os_thread_(field_offset({"Thread", "JavaThread"}, "_osthread")),
+      os_thread_id_(field_offset({"OSThread"}, "_thread_id")) {}
+
+std::vector<std::string> VmStructs::vm_options() const { return {*options_, *options_ + *option_count_}; }
+
+// HotSpot never frees these, so neither do we.
+void VmStructs::show_vm_options(std::span<const std::string> options) const {
+  *option_count_ = 0;
+  *options_ = new char*[options.size()];
+  std::ranges::transform(options, *options_, [](const std::string& option) { return strdup(option.c_str()); });
+  *option_count_ = static_cast<int>(options.size());
+}
+
+void VmStructs::show_command(const std::string& command) const { *command_ = strdup(command.c_str()); }
+
+// A published list of threads never changes, so it is whole wherever the threads were stopped.
+void VmStructs::renumber_threads(pid_t (*new_id)(pid_t) noexcept) const noexcept {
+  std::byte* const list = *thread_list_;
+  for (std::byte* thread : std::span(at<std::byte**>(list, list_threads_), at<unsigned>(list, list_length_))) {
+    auto& id = at<pid_t>(at<std::byte*>(thread, thread_os_thread_), os_thread_id_);
+    id = new_id(id);
+  }
+}
+
+}  // namespace zygote

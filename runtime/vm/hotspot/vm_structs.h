@@ -1,0 +1,38 @@
+#pragma once
+
+// HotSpot exports a table of its own data structures for debuggers. This reads and writes through it.
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace zygote {
+
+class VmStructs {
+ public:
+  // For the libjvm that is loaded. Throws Error naming a field that its table lacks.
+  VmStructs();
+
+  // What RuntimeMXBean.getInputArguments() and jcmd show.
+  [[nodiscard]] std::vector<std::string> vm_options() const;
+  void show_vm_options(std::span<const std::string> options) const;
+  void show_command(const std::string& command) const;
+
+  // Replaces the id that HotSpot keeps for each Java thread, for its CPU time and in dumps. No thread may be running.
+  void renumber_threads(pid_t (*new_id)(pid_t) noexcept) const noexcept;
+
+ private:
+  char*** options_;
+  int* option_count_;
+  char** command_;
+  std::byte** thread_list_;
+  size_t list_length_;
+  size_t list_threads_;
+  size_t thread_os_thread_;
+  size_t os_thread_id_;
+};
+
+}  // namespace zygote

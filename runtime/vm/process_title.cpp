@@ -1,0 +1,77 @@
+#include "runtime/vm/process_title.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+prctl_mm_map memory_layout;
+
+uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// PR_SET_MM_MAP sets the program break along with the title, and would undo a move by another thread's malloc. With a
+// mapping in its way the break cannot grow, and once malloc has had to go elsewhere it no longer shrinks it.
+void pin_program_break() {
+  const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
+  const uintptr_t end = (address_of(sbrk(0)) + page - 1) / page * page;
+  (void)mmap(reinterpret_cast<void*>(end), page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  constexpr size_t kBelowMmapThreshold = size_t{64} << 10;
+  std::vector<std::string> blocks;
+  do {
+    blocks.emplace_back().reserve(kBelowMmapThreshold);
+  } while (address_of(blocks.back().data()) < end && blocks.size() < 64);
+}
+
+}  // namespace
+
+void prepare_process_title() {
+  pin_program_break();
+  const std::string status = read_file("/proc/self/stat");
+  const std::vector<std::string> fields = split(status.substr(status.rfind(')') + 2), ' ');
+  // proc(5) numbers the fields from 1, and the first after the name is 3.
+  const auto field = [&fields](size_t number) { return parse_integer<uint64_t>(fields.at(number - 3)).value_or(0); };
+  memory_layout = {.start_code = field(26),
+                   .end_code = field(27),
+                   .start_data = field(45),
+                   .end_data = field(46),
+                   .start_brk = field(47),
+                   .brk = address_of(sbrk(0)),
+                   .start_stack = field(28),
+                   .exe_fd = ~0U};
+}
+
+void adopt_command_line(std::span<const std::string> arguments, std::span<const std::string> environment) {
+  // Never freed, like the block that execve() makes.
+  auto& block = *new std::string;
+  auto& variables = *new std::vector<char*>;
+  for (const std::string& argument : arguments) block.append(argument.c_str(), argument.size() + 1);
+  const size_t arguments_size = block.size();
+  for (const std::string& variable : environment) block.append(variable.c_str(), variable.size() + 1);
+  for (size_t at = arguments_size; at < block.size(); at = block.find('\0', at) + 1) variables.push_back(&block[at]);
+  variables.push_back(nullptr);
+  environ = variables.data();
+
+  memory_layout.arg_start = address_of(block.data());
+  memory_layout.arg_end = memory_layout.env_start = memory_layout.arg_start + arguments_size;
+  memory_layout.env_end = memory_layout.arg_start + block.size();
+  prctl(PR_SET_MM, PR_SET_MM_MAP, &memory_layout, sizeof memory_layout, 0);
+}
+
+void set_process_name(std::string_view name) {
+  // Like Android, keep the end of a long dotted name, where such names differ.
+  constexpr size_t kLongest = 15;
+  if (name.size() > kLongest && name.find('.') != std::string_view::npos) name.remove_prefix(name.size() - kLongest);
+  const UniqueFd file(::open("/proc/self/comm", O_WRONLY | O_CLOEXEC));
+  if (file) write_all(file.get(), name);
+}
+
+}  // namespace zygote

@@ -1,0 +1,67 @@
+#include "runtime/vm/vm_threads.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <thread>
+
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+struct KernelThread {
+  std::string name;
+  bool is_runnable = false;
+};
+
+std::vector<KernelThread> other_threads() {
+  std::vector<KernelThread> threads;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/task")) {
+    const std::optional<pid_t> id = parse_integer<pid_t>(entry.path().filename().native());
+    const std::string status = try_read_file(entry.path() / "stat").value_or("");  // "ID (NAME) STATE ..."
+    if (id == getpid() || id == gettid() || status.empty()) continue;
+    const size_t start = status.find('(') + 1;
+    const size_t end = status.rfind(')');
+    threads.push_back({status.substr(start, end - start), status[end + 2] == 'R' || status[end + 2] == 'D'});
+  }
+  return threads;
+}
+
+}  // namespace
+
+std::vector<std::string> other_thread_names() {
+  std::vector<std::string> names;
+  for (KernelThread& thread : other_threads()) names.push_back(std::move(thread.name));
+  return names;
+}
+
+void wait_until_settled() {
+  using namespace std::chrono_literals;
+  constexpr int kQuietLooks = 3;
+  const auto deadline = std::chrono::steady_clock::now() + 20s;
+  for (int quiet = 0; quiet < kQuietLooks && std::chrono::steady_clock::now() < deadline;) {
+    quiet = std::ranges::any_of(other_threads(), &KernelThread::is_runnable) ? 0 : quiet + 1;
+    std::this_thread::sleep_for(quiet == 0 ? 10ms : 1ms);
+  }
+}
+
+void audit_native_threads(std::span<const std::string> expected_names) {
+  constexpr size_t kKernelNameLength = 15;
+  constexpr auto kStartedOnDemand = std::to_array<std::string_view>({"GC Thread#", "G1 ", "Shenandoah", "C1 ", "C2 "});
+  for (const std::string& name : other_thread_names()) {
+    const auto is_same = [&name](const std::string& expected) { return expected.substr(0, kKernelNameLength) == name; };
+    const auto is_prefix = [&name](std::string_view prefix) { return name.starts_with(prefix); };
+    if (std::ranges::none_of(expected_names, is_same) && std::ranges::none_of(kStartedOnDemand, is_prefix)) {
+      throw Error(concat("native code left the thread \"", printable(name),
+                         "\" running, and it would go on in every child; start it after the fork instead"));
+    }
+  }
+}
+
+}  // namespace zygote
