@@ -1,3 +1,42 @@
 add_subdirectory(android)
 add_subdirectory(policy)
 add_subdirectory(zjava)
+
+add_library(zygote_config STATIC config.cpp)
+target_link_libraries(zygote_config PUBLIC zygote_control zygote_launch)
+
+add_library(zygote_daemon STATIC
+  base/event_loop.cpp
+  base/log.cpp
+  base/reaper.cpp
+  server/listener.cpp
+  server/server.cpp
+  server/session.cpp
+  spawn/child.cpp
+  spawn/spare_pool.cpp
+  spawn/spawner.cpp
+  template/template_keeper.cpp
+  template/template_process.cpp
+  template/warm_up_check.cpp
+)
+target_link_libraries(zygote_daemon
+  PUBLIC zygote_config zygote_process
+  PRIVATE zygote_java_command Boost::headers spdlog::spdlog Threads::Threads)
+
+add_executable(zygote-template commands/template.cpp)
+set_target_properties(zygote-template PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})
+target_link_libraries(zygote-template PRIVATE zygote_vm)
+
+add_executable(zygoted commands/zygoted.cpp)
+target_link_libraries(zygoted PRIVATE zygote_daemon CLI11::CLI11)
+add_dependencies(zygoted zygote-template zygote_recorder)
+
+add_executable(zygotectl commands/zygotectl.cpp control/reports.cpp)
+target_link_libraries(zygotectl PRIVATE zygote_zjava zygote_control zygote_process CLI11::CLI11)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(zygotectl PRIVATE -static) # as zjava is, and for the same reason
+endif()
+
+foreach(program zygoted zygotectl)
+  target_compile_definitions(${program} PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")
+endforeach()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+namespace zygote::log {
+
+enum class Level { kDebug, kInfo, kWarning, kError };
+
+void set_level(Level level);
+
+// One line on standard error. Control characters are escaped, so a client's text stays text.
+void write(Level level, std::string_view message);
+
+inline void debug(std::string_view message) { write(Level::kDebug, message); }
+inline void info(std::string_view message) { write(Level::kInfo, message); }
+inline void warning(std::string_view message) { write(Level::kWarning, message); }
+inline void error(std::string_view message) { write(Level::kError, message); }
+
+}  // namespace zygote::log

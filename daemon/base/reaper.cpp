@@ -1,0 +1,63 @@
+#include "daemon/base/reaper.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote {
+
+std::string ProcessEnd::describe() const {
+  if (WIFEXITED(wait_status)) return concat("exited with status ", WEXITSTATUS(wait_status));
+  const char* name = sigabbrev_np(WTERMSIG(wait_status));
+  return name != nullptr ? concat("was killed by SIG", name) : concat("was killed by signal ", WTERMSIG(wait_status));
+}
+
+Reaper::Reaper(EventLoop& loop) {
+  loop.on_signals({SIGCHLD}, [this](int /*signal*/) { reap(); });
+}
+
+Reaper::~Reaper() {
+  for (const pid_t pid : killed_) TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
+}
+
+void Reaper::reap() {
+  ProcessEnd end;
+  for (pid_t pid = 0; (pid = ::wait4(-1, &end.wait_status, WNOHANG, &end.usage)) > 0;) {
+    killed_.erase(pid);
+    if (auto owner = owners_.extract(pid)) owner.mapped()(end);
+  }
+}
+
+OwnedProcess::OwnedProcess(Reaper& reaper, pid_t pid, std::function<void(const ProcessEnd&)> on_end)
+    : reaper_(reaper), pid_(pid) {
+  siginfo_t ignored{};
+  check(::waitid(P_PID, static_cast<id_t>(pid), &ignored, WEXITED | WNOHANG | WNOWAIT), "the process died at once");
+  reaper.owners_[pid] = [this, on_end = std::move(on_end)](const ProcessEnd& end) {
+    is_reaped_ = true;
+    on_end(end);
+  };
+}
+
+OwnedProcess::~OwnedProcess() {
+  if (is_reaped_) return;
+  reaper_.owners_.erase(pid_);
+  if (!kills_) return;
+  ::kill(pid_, SIGKILL);
+  reaper_.killed_.insert(pid_);
+}
+
+void OwnedProcess::signal(int number) const {
+  if (!is_reaped_) ::kill(pid_, number);
+}
+
+void OwnedProcess::signal_group(int number) const {
+  if (!is_reaped_) ::kill(-pid_, number);
+}
+
+}  // namespace zygote

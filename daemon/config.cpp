@@ -1,0 +1,121 @@
+#include "daemon/config.h"
+
+#include <filesystem>
+#include <iomanip>
+#include <sstream>
+
+#include "protocol/files.h"
+#include "protocol/json_fields.h"
+#include "runtime/launch/class_path.h"
+#include "runtime/launch/jdk.h"
+#include "runtime/launch/paths.h"
+#include "runtime/launch/vm_options.h"
+
+namespace zygote {
+
+namespace log {
+constexpr auto enum_names(Level /*tag*/) {
+  return std::to_array<std::pair<Level, std::string_view>>(
+      {{Level::kDebug, "debug"}, {Level::kInfo, "info"}, {Level::kWarning, "warning"}, {Level::kError, "error"}});
+}
+}  // namespace log
+
+void describe(auto& field, Config& config) {
+  field("socket", config.socket);
+  field("java_home", config.java_home);
+  field("class_path", config.class_path);
+  field("vm_options", config.vm_options);
+  field("profile", config.profile);
+  field("preload", config.preload);
+  field("warm_up", config.warm_up);
+  field("warm_up_rounds", config.warm_up_rounds);
+  field("learn", config.learn);
+  field("javac", config.javac);
+  field("platform", config.platform);
+  field("spares", config.spares);
+  field("boot_timeout", config.boot_timeout);
+  field("idle_timeout", config.idle_timeout);
+  field("log_level", config.log_level);
+}
+
+namespace {
+
+// Unlike a normalized path, this keeps the meaning of "link/..".
+std::string resolve(const std::filesystem::path& folder, const std::string& path) {
+  return path.empty() || path == "." ? folder : folder / path;
+}
+
+std::vector<std::string> resolve_entries(const std::filesystem::path& folder, const std::vector<std::string>& paths) {
+  std::vector<std::string> entries;
+  for (const std::string& path : paths) {
+    for (const std::string& entry : split(path, ':')) entries.push_back(resolve(folder, entry));
+  }
+  return entries;
+}
+
+std::vector<std::string> split_command(const std::string& command) {
+  std::istringstream stream(command);
+  std::vector<std::string> words;
+  for (std::string word; stream >> std::quoted(word);) words.push_back(word);
+  return words;
+}
+
+void check_vm_options(const std::vector<std::string>& options) {
+  for (const std::string& option : options) {
+    if (option == "-cp" || option == "-classpath" || option.starts_with("--class-path") ||
+        option.starts_with("-Djava.class.path")) {
+      throw Error(concat(printable(option), " is not a VM option here: give the class path with -cp, before \"--\""));
+    }
+    if (!option.starts_with('-')) {
+      throw Error(concat("the VM option \"", printable(option), "\" does not start with a dash; join a value with ="));
+    }
+  }
+  if (const std::optional<std::string> reason = why_not_forkable(options)) throw Error(*reason);
+}
+
+}  // namespace
+
+Config read_config_file(const std::string& path) {
+  Config config;
+  json::read_document(path, read_file(path), config);
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  config.class_path = resolve_entries(folder, config.class_path);
+  if (config.java_home) config.java_home = resolve(folder, *config.java_home);
+  for (std::string* file : {&config.socket, &config.profile, &config.preload}) {
+    if (!file->empty()) *file = resolve(folder, *file);
+  }
+  return config;
+}
+
+TemplateDesign design_template(const Config& config) {
+  const Jdk jdk = find_jdk(config.java_home);
+  if (!jdk.is_supported()) throw Error(concat(jdk.home, " is JDK ", jdk.release, ": only 17, 21 and 25 can be forked"));
+  check_vm_options(config.vm_options);
+  if (config.learn && config.profile.empty()) throw Error("learning needs a profile to write to");
+
+  const std::filesystem::path folder = std::filesystem::current_path();
+  TemplateDesign design{.spec = {.java_home = jdk.home,
+                                 .vm_options = config.vm_options,
+                                 .platform = config.platform,
+                                 .profile = config.profile.empty() ? "" : resolve(folder, config.profile),
+                                 .learn = config.learn,
+                                 .javac = config.javac,
+                                 .preload = config.preload,
+                                 .warm_up = split_command(config.warm_up),
+                                 .warm_up_rounds = config.warm_up_rounds}};
+  std::vector<std::string>& entries = design.spec.class_path;
+  for (const std::string& entry : resolve_entries(folder, config.class_path)) {
+    if (entry.ends_with("/*")) design.inputs.push_back(FileStamp::take(std::string(parent_folder(entry))));
+    for (std::string& expanded : expand_class_path(entry)) entries.push_back(std::move(expanded));
+  }
+  // A template that is to load nothing from a folder does without it, and so outlives changes there.
+  if (config.preload.empty() && config.warm_up.empty() && (config.profile.empty() || config.learn)) {
+    const auto later = entries.begin() + static_cast<ptrdiff_t>(leading_jars(entries).size());
+    design.later_class_path.assign(later, entries.end());
+    entries.erase(later, entries.end());
+  }
+  for (const std::string& entry : entries) design.inputs.push_back(FileStamp::take(entry));
+  return design;
+}
+
+}  // namespace zygote

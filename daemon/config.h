@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "daemon/base/log.h"
+#include "runtime/control/boot_messages.h"
+
+namespace zygote {
+
+// docs/daemon.md describes each key.
+struct Config {
+  std::string socket;
+  std::optional<std::string> java_home;
+  std::vector<std::string> class_path;  // each may hold several entries, and wildcards
+  std::vector<std::string> vm_options;
+  std::string profile;
+  std::string preload;
+  std::string warm_up;
+  std::optional<uint32_t> warm_up_rounds;
+  bool learn = false;
+  bool javac = false;
+  bool platform = true;
+  uint16_t spares = 2;
+  uint32_t boot_timeout = 300;  // seconds, as is the next
+  uint32_t idle_timeout = 0;
+  std::string refusal_file;
+  log::Level log_level = log::Level::kInfo;
+};
+
+// Reads the file and the command line afresh. Throws Error.
+using ConfigSource = std::function<Config()>;
+
+// Paths in the file are relative to its folder. An error gives the file, line and key.
+Config read_config_file(const std::string& path);
+
+// What one boot of a template works from.
+struct TemplateDesign {
+  BootSpec spec;
+  std::vector<std::string> later_class_path;  // what each child appends
+  std::vector<FileStamp> inputs;              // beyond those that the template reports
+};
+
+// Finds the JDK and expands wildcards as they are now. Throws Error for what cannot be forked.
+TemplateDesign design_template(const Config& config);
+
+}  // namespace zygote

@@ -1,0 +1,21 @@
+#pragma once
+
+// What zygotectl prints: tables for people, or one line of JSON for programs.
+
+#include <span>
+#include <string>
+
+#include "daemon/zjava/history.h"
+#include "daemon/zjava/templates.h"
+#include "protocol/messages.h"
+
+namespace zygote {
+
+enum class Format { kTable, kJson };
+
+std::string report_status(const StatusReply& status, Format format);
+std::string report_apps(const PsReply& apps, Format format);
+std::string report_templates(std::span<const TemplateStatus> templates, std::span<const Fallback> fallbacks,
+                             Format format);
+
+}  // namespace zygote

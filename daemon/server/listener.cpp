@@ -1,0 +1,82 @@
+#include "daemon/server/listener.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <filesystem>
+
+#include "daemon/base/log.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+
+namespace zygote {
+namespace {
+
+class ScopedUmask {
+ public:
+  explicit ScopedUmask(mode_t mask) : old_(::umask(mask)) {}
+  ScopedUmask(const ScopedUmask&) = delete;
+  ScopedUmask& operator=(const ScopedUmask&) = delete;
+  ~ScopedUmask() { ::umask(old_); }
+
+ private:
+  mode_t old_;
+};
+
+// Without the lock, two daemons that start together could each take the other's socket for stale.
+UniqueFd claim(const std::string& path) {
+  unix_address(path);
+  const ScopedUmask owner_only(077);
+  std::error_code ignored;  // opening the lock says what is wrong
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  struct stat existing {};
+  if (::lstat(path.c_str(), &existing) == 0 && !S_ISSOCK(existing.st_mode)) {
+    throw Error(concat(path, " exists and is not a socket"));
+  }
+  UniqueFd lock = open_file(path + ".lock", O_RDONLY | O_CREAT | O_NOFOLLOW, 0600);
+  if (::flock(lock.get(), LOCK_EX | LOCK_NB) < 0 || try_connect_unix(path)) {
+    throw Error(concat("another daemon is already listening on ", path));
+  }
+  ::unlink(path.c_str());
+  return lock;
+}
+
+UniqueFd listen_on(const std::string& path) {
+  const sockaddr_un address = unix_address(path);
+  UniqueFd socket(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot create a socket"));
+  const ScopedUmask owner_only(0177);
+  check(::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address),
+        concat("cannot bind ", path));
+  check(::listen(socket.get(), SOMAXCONN), concat("cannot listen on ", path));
+  return socket;
+}
+
+}  // namespace
+
+Listener::Listener(EventLoop& loop, std::string path, std::function<void(UniqueFd)> on_connection)
+    : path_(std::move(path)),
+      on_connection_(std::move(on_connection)),
+      lock_(claim(path_)),
+      socket_(listen_on(path_)),
+      watch_(loop, socket_.get()),
+      pause_(loop) {
+  watch_.on_readable([this] { accept_connections(); });
+}
+
+Listener::~Listener() { ::unlink(path_.c_str()); }
+
+void Listener::accept_connections() {
+  UniqueFd connection(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+  if (connection) return on_connection_(std::move(connection));
+  if (errno == EAGAIN || errno == EINTR || errno == ECONNABORTED) return;
+  // Out of descriptors or memory. The connection stays in the backlog, so listening on would spin.
+  log::warning(SystemError("cannot accept a connection", errno).what());
+  watch_.stop_reading();
+  pause_.start(std::chrono::milliseconds(100), [this] { watch_.on_readable([this] { accept_connections(); }); });
+}
+
+}  // namespace zygote

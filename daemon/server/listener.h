@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "daemon/base/event_loop.h"
+#include "protocol/unique_fd.h"
+
+namespace zygote {
+
+// A listening socket at a path, which it removes when it is destroyed.
+class Listener {
+ public:
+  // Creates a missing folder for this user alone, and replaces a socket that nobody listens on. Throws Error if
+  // somebody does, or if the path is something else.
+  Listener(EventLoop& loop, std::string path, std::function<void(UniqueFd)> on_connection);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener();
+
+ private:
+  void accept_connections();
+
+  std::string path_;
+  std::function<void(UniqueFd)> on_connection_;
+  UniqueFd lock_;
+  UniqueFd socket_;
+  Watch watch_;
+  Timer pause_;
+};
+
+}  // namespace zygote

@@ -1,0 +1,192 @@
+#include "daemon/server/session.h"
+
+#include <algorithm>
+#include <csignal>
+#include <set>
+
+#include "daemon/base/log.h"
+#include "daemon/server/server.h"
+#include "protocol/codec.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+#include "runtime/launch/vm_options.h"
+
+namespace zygote {
+namespace {
+
+void check_signal(int signal) {
+  if (signal < 1 || signal >= NSIG) throw Error(concat("there is no signal ", signal));
+}
+
+void check_spawn_request(const SpawnRequest& request, size_t descriptor_count) {
+  if (request.program.target.empty()) throw Error("\"target\" must name the class to run");
+  const std::set<int> numbers(request.descriptors.begin(), request.descriptors.end());
+  if (numbers.size() != request.descriptors.size() ||
+      (!numbers.empty() && (*numbers.begin() < 0 || *numbers.rbegin() >= kReservedDescriptors))) {
+    throw Error(concat("\"descriptors\" must be distinct numbers from 0 to ", kReservedDescriptors - 1));
+  }
+  const size_t expected = numbers.size() + (request.has_directory ? 1 : 0) + (request.has_terminal ? 1 : 0);
+  if (descriptor_count != expected) {
+    throw Error(concat("the request describes ", expected, " descriptors and came with ", descriptor_count));
+  }
+  for (const std::string& property : request.program.properties) {
+    const std::string name = property.substr(0, property.find('='));
+    if (name.empty() || (is_jdk_property(name) && name != "jdk.module.path")) {
+      throw Error(concat("the property \"", printable(name), "\" can be set only among the daemon's VM options"));
+    }
+  }
+  std::ranges::for_each(request.ignored_signals, check_signal);
+  if (request.specialization != Specialization{} || request.timeout_ms) throw Error("specialization is not supported");
+}
+
+}  // namespace
+
+Session::Session(Server& server, UniqueFd socket)
+    : server_(server),
+      socket_(std::move(socket)),
+      watch_(server.loop(), socket_.get()),
+      peer_(peer_credentials(socket_.get())) {}
+
+void Session::start() {
+  if (peer_.uid != ::geteuid()) {
+    log::warning(concat("refused a connection from uid ", peer_.uid));
+    return refuse_and_close(ErrorCode::kDenied, concat("this daemon does not serve uid ", peer_.uid));
+  }
+  watch_.on_readable([this] { shared_from_this()->read_request(); });
+  read_request();  // most clients have written by now
+}
+
+void Session::read_request() {
+  std::optional<Frame> frame;
+  Request request;
+  try {
+    frame = reader_.read(socket_.get());
+    if (!frame) return reader_.closed() ? close() : void();
+    request = decode_request(frame->payload);
+    if (is_busy_ && !std::holds_alternative<SignalRequest>(request))
+      throw Error("the last request is still unanswered");
+  } catch (const Error& error) {
+    return refuse_and_close(ErrorCode::kBadRequest, error.what());
+  }
+  try {
+    std::visit(
+        [&]<class Kind>(Kind& kind) {
+          if constexpr (std::is_same_v<Kind, SpawnRequest>) {
+            handle(std::move(kind), std::move(frame->descriptors));
+          } else {
+            handle(kind);
+          }
+        },
+        request);
+  } catch (const Error& error) {
+    send(ErrorReply{ErrorCode::kBadRequest, error.what()});
+  }
+}
+
+void Session::handle(SpawnRequest request, std::vector<UniqueFd> descriptors) {
+  check_spawn_request(request, descriptors.size());
+  if (server_.is_stopping()) return send(ErrorReply{ErrorCode::kUnavailable, "the daemon is stopping"});
+  // The probe and the spawn that follows it are one call, which under java would have opened its jars at the first.
+  const auto since_probe = std::chrono::steady_clock::now() - std::exchange(found_fresh_at_, {});
+  if (since_probe > std::chrono::milliseconds(5)) server_.keeper().check();
+  const auto tell_caller = [this, detach = request.detach](const Reply& reply) {
+    if (detach || !std::holds_alternative<StartedReply>(reply)) {
+      is_busy_ = false;
+      app_.reset();
+    }
+    shared_from_this()->send(reply);
+  };
+  is_busy_ = true;
+  app_ = server_.spawner().spawn({.request = std::move(request),
+                                  .descriptors = std::move(descriptors),
+                                  .uid = peer_.uid,
+                                  .tell_caller = tell_caller});
+}
+
+void Session::handle(const ProbeRequest& request) {
+  server_.keeper().check();
+  if (server_.keeper().serving() != nullptr) found_fresh_at_ = std::chrono::steady_clock::now();
+  is_busy_ = is_probing_ = true;
+  request.wait ? on_template_changed() : answer_probe();
+}
+
+void Session::on_template_changed() {
+  if (is_probing_ && (server_.keeper().serving() != nullptr || server_.keeper().has_failed())) answer_probe();
+}
+
+void Session::answer_probe() {
+  const TemplateKeeper& keeper = server_.keeper();
+  is_busy_ = is_probing_ = false;
+  if (keeper.serving() != nullptr && !server_.is_stopping()) return send(OkReply{});
+  send(ErrorReply{ErrorCode::kUnavailable, keeper.has_failed() ? keeper.last_error() : "the template is not ready"});
+}
+
+void Session::handle(const SignalRequest& request) {
+  check_signal(request.signal);
+  if (app_) server_.spawner().signal(*app_, request);
+}
+
+void Session::handle(const KillRequest& request) {
+  check_signal(request.signal);
+  if (server_.spawner().kill(request.pid, request.signal)) return send(OkReply{});
+  send(ErrorReply{ErrorCode::kNotFound, concat("this daemon has no app with pid ", request.pid)});
+}
+
+void Session::handle(const StatusRequest& /*request*/) { send(server_.status()); }
+
+void Session::handle(const PsRequest& /*request*/) { send(PsReply{server_.spawner().list()}); }
+
+void Session::handle(const ReloadRequest& /*request*/) {
+  is_busy_ = true;
+  server_.reload([session = weak_from_this()](const std::optional<std::string>& failure) {
+    if (const std::shared_ptr<Session> self = session.lock()) {
+      self->is_busy_ = false;
+      self->send(failure ? Reply(ErrorReply{ErrorCode::kUnavailable, *failure}) : Reply(OkReply{}));
+    }
+  });
+}
+
+void Session::handle(const StopRequest& /*request*/) {
+  is_busy_ = awaits_exit_ = true;
+  send(OkReply{});
+  server_.stop();
+}
+
+void Session::leak_socket_if_awaiting_exit() {
+  if (awaits_exit_) (void)socket_.release();
+}
+
+void Session::send(const Reply& reply) {
+  constexpr size_t kMaxUnreadReplies = 16;
+  if (is_closed_) return;
+  if (writer_.queued_frames() >= kMaxUnreadReplies) return close();
+  try {
+    writer_.push({.payload = encode(reply)});
+  } catch (const Error& error) {
+    writer_.push({.payload = encode(Reply(ErrorReply{ErrorCode::kLimit, error.what()}))});
+  }
+  flush();
+}
+
+void Session::flush() {
+  try {
+    if (!writer_.flush(socket_.get())) watch_.once_writable([this] { shared_from_this()->flush(); });
+  } catch (const SystemError&) {
+    close();
+  }
+}
+
+void Session::refuse_and_close(ErrorCode code, const std::string& message) {
+  send(ErrorReply{code, message});
+  close();
+}
+
+void Session::close() {
+  if (std::exchange(is_closed_, true)) return;
+  watch_.stop_reading();
+  if (app_) server_.spawner().abandon(*app_);
+  server_.forget(*this);
+}
+
+}  // namespace zygote

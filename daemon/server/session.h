@@ -1,0 +1,60 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "daemon/base/event_loop.h"
+#include "daemon/spawn/spawner.h"
+#include "protocol/frame.h"
+#include "protocol/messages.h"
+
+namespace zygote {
+
+class Server;
+
+// One client's connection, in our own protocol.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  Session(Server& server, UniqueFd socket);
+
+  void start();
+  void on_template_changed();
+  // Keeps the connection open until the process ends, which is how a client that asked for a stop sees that end.
+  void leak_socket_if_awaiting_exit();
+
+ private:
+  void read_request();
+  void handle(SpawnRequest request, std::vector<UniqueFd> descriptors);
+  void handle(const ProbeRequest& request);
+  void handle(const SignalRequest& request);
+  void handle(const KillRequest& request);
+  void handle(const StatusRequest& request);
+  void handle(const PsRequest& request);
+  void handle(const ReloadRequest& request);
+  void handle(const StopRequest& request);
+  void answer_probe();
+
+  void send(const Reply& reply);
+  void flush();
+  void refuse_and_close(ErrorCode code, const std::string& message);
+  void close();
+
+  Server& server_;
+  UniqueFd socket_;
+  Watch watch_;
+  ucred peer_;
+  FrameReader reader_;
+  FrameWriter writer_;
+  bool is_busy_ = false;  // a reply is outstanding
+  bool is_probing_ = false;
+  bool awaits_exit_ = false;
+  bool is_closed_ = false;
+  std::chrono::steady_clock::time_point found_fresh_at_;
+  std::optional<Spawner::AppId> app_;
+};
+
+}  // namespace zygote

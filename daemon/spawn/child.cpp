@@ -1,0 +1,119 @@
+#include "daemon/spawn/child.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote {
+namespace {
+
+using Stage = ChildReport::Stage;
+
+constexpr std::chrono::seconds kChildPatience{60};
+
+std::string describe_failure(ChildReport& report) {
+  report.step.back() = '\0';
+  const std::string step = concat("cannot start the app: ", report.step.data());
+  return report.error != 0 ? SystemError(step, report.error).what() : step;
+}
+
+}  // namespace
+
+Child::Child(EventLoop& loop, Reaper& reaper, UniqueFd socket, Events events)
+    : reaper_(reaper), events_(std::move(events)), socket_(std::move(socket)), deadline_(loop), late_exit_(loop) {
+  watch_.emplace(loop, socket_.get());
+  watch_->on_readable([this] { read_reports(); });
+  expect_progress();
+}
+
+void Child::expect_progress() {
+  deadline_.start(kChildPatience, [this] {
+    fail({concat("the child did not start within ", kChildPatience.count(), " seconds"), true});
+  });
+}
+
+void Child::assign(const Assignment& assignment, std::span<const UniqueFd> descriptors, Events events) {
+  Frame frame{.payload = encode(assignment)};
+  for (const UniqueFd& descriptor : descriptors) {
+    frame.descriptors.emplace_back(check(::fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0), "cannot pass a descriptor"));
+  }
+  writer_.push(std::move(frame));
+  events_ = std::move(events);
+  is_assigned_ = true;
+  if (process_) send_assignment();
+  if (std::exchange(is_paused_, false)) process_->signal(SIGCONT);
+  expect_progress();
+}
+
+void Child::send_assignment() {
+  try {
+    if (!writer_.flush(socket_.get())) watch_->once_writable([this] { send_assignment(); });
+  } catch (const SystemError&) {
+    ::shutdown(socket_.get(), SHUT_RDWR);  // read_reports() finds what it said last, and then the end
+  }
+}
+
+void Child::pause() {
+  if (stage_ == Stage::kSpare && !std::exchange(is_paused_, true)) process_->signal(SIGSTOP);
+}
+
+void Child::read_reports() {
+  for (ChildReport report;;) {
+    // A report is small enough to be sent, and so to arrive, in one piece.
+    const ssize_t size = ::recv(socket_.get(), &report, sizeof report, 0);
+    if (size < 0 && (errno == EAGAIN || errno == EINTR)) return;
+    if (size != static_cast<ssize_t>(sizeof report)) {
+      return fail({concat("the child ", end_ ? end_->describe() : "died", " before it started"), true});
+    }
+    if (report.stage == Stage::kForked && !process_) {
+      try {
+        process_.emplace(reaper_, report.pid, [this](const ProcessEnd& end) { on_process_end(end); });
+        send_assignment();  // not earlier, or the app could end, and be reaped, while its pid is unknown
+      } catch (const SystemError&) {
+        // It has been reaped already. Its last report, or the lack of one, says why.
+      }
+    } else if (report.stage == Stage::kSpare && process_) {
+      stage_ = Stage::kSpare;
+      if (!is_assigned_) deadline_.cancel();
+    } else if (report.stage == Stage::kStarted && is_assigned_ && process_) {
+      return start();
+    } else if (report.stage == Stage::kFailed) {
+      return fail({describe_failure(report), false});
+    }
+  }
+}
+
+void Child::start() {
+  stage_ = Stage::kStarted;
+  close_socket();
+  if (end_) late_exit_.start({}, [this] { on_process_end(ProcessEnd(*end_)); });
+  const Callback started = events_.started;
+  started();
+}
+
+// A short app can be reaped before its report that it started has been read.
+void Child::on_process_end(const ProcessEnd& end) {
+  end_ = end;
+  if (stage_ != Stage::kStarted) return;
+  const auto exited = events_.exited;
+  exited(end);
+}
+
+void Child::fail(const ChildFailure& failure) {
+  close_socket();
+  process_.reset();
+  const auto failed = events_.failed;
+  failed(failure);
+}
+
+void Child::close_socket() {
+  deadline_.cancel();
+  watch_.reset();
+  socket_.reset();
+}
+
+}  // namespace zygote

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "daemon/base/event_loop.h"
+#include "daemon/base/reaper.h"
+#include "protocol/frame.h"
+#include "runtime/control/boot_messages.h"
+#include "runtime/control/child_report.h"
+
+namespace zygote {
+
+// Why a child never began its program.
+struct ChildFailure {
+  std::string message;
+  bool was_accident = false;  // it died or hung, so another child might succeed
+};
+
+// A fork of the template, from the request for it to its end. Destroying this kills it.
+class Child {
+ public:
+  // Each may destroy the child. `failed` or `exited` is the last.
+  struct Events {
+    Callback started;
+    std::function<void(const ChildFailure&)> failed;
+    std::function<void(const ProcessEnd&)> exited;
+  };
+
+  // Takes the socket that TemplateProcess::fork() gave.
+  Child(EventLoop& loop, Reaper& reaper, UniqueFd socket, Events events);
+
+  // Makes it an app, as soon as it has thawed. The descriptors stay the caller's.
+  void assign(const Assignment& assignment, std::span<const UniqueFd> descriptors, Events events);
+
+  // A thawed VM wakes up several times a second. assign() undoes this.
+  void pause();
+
+  [[nodiscard]] bool is_thawed() const { return stage_ != ChildReport::Stage::kForked; }
+  // Null until the fork has happened.
+  [[nodiscard]] OwnedProcess* process() { return process_ ? &*process_ : nullptr; }
+
+ private:
+  void read_reports();
+  void start();
+  void send_assignment();
+  void on_process_end(const ProcessEnd& end);
+  void fail(const ChildFailure& failure);
+  void expect_progress();
+  void close_socket();
+
+  Reaper& reaper_;
+  Events events_;
+  UniqueFd socket_;
+  std::optional<Watch> watch_;
+  Timer deadline_;
+  FrameWriter writer_;
+  std::optional<OwnedProcess> process_;
+  std::optional<ProcessEnd> end_;
+  Timer late_exit_;
+  ChildReport::Stage stage_ = ChildReport::Stage::kForked;
+  bool is_assigned_ = false;
+  bool is_paused_ = false;
+};
+
+}  // namespace zygote

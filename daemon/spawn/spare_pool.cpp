@@ -1,0 +1,79 @@
+#include "daemon/spawn/spare_pool.h"
+
+#include <algorithm>
+
+#include "daemon/base/log.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+
+namespace zygote {
+
+using namespace std::chrono_literals;
+
+SparePool::SparePool(EventLoop& loop, Reaper& reaper)
+    : loop_(loop), reaper_(reaper), refill_timer_(loop), idle_timer_(loop) {}
+
+void SparePool::fill_from(TemplateProcess* source, size_t size) {
+  spares_.clear();
+  source_ = source;
+  size_ = source != nullptr ? size : 0;
+  failures_in_a_row_ = 0;
+  refill_after(0ms);
+}
+
+std::unique_ptr<Child> SparePool::take() {
+  if (spares_.empty()) return nullptr;
+  std::unique_ptr<Child> spare = std::move(spares_.front());
+  spares_.pop_front();
+  if (spare->is_thawed()) failures_in_a_row_ = 0;
+  refill_after(spares_.empty() ? 0ms : 20ms);
+  return spare;
+}
+
+void SparePool::note_app_ended() {
+  // By then the client has had its answer.
+  if (spares_.size() < size_ && failures_in_a_row_ == 0) refill_after(300us);
+}
+
+void SparePool::refill_after(std::chrono::microseconds delay) {
+  refill_timer_.start(delay, [this] { refill(); });
+}
+
+void SparePool::refill() {
+  const auto back_off = [this](std::string_view reason) {
+    log::warning(concat("lost a spare: ", reason));
+    refill_after(std::min<std::chrono::microseconds>(10ms * (1U << std::min(failures_in_a_row_++, 12U)), 30s));
+  };
+  try {
+    while (spares_.size() < size_) {
+      UniqueFd socket = source_->fork({});
+      const auto place = spares_.emplace(spares_.end());
+      const auto failed = [this, place, back_off](const ChildFailure& failure) {
+        back_off(failure.message);
+        spares_.erase(place);
+      };
+      *place = std::make_unique<Child>(loop_, reaper_, std::move(socket), Child::Events{.failed = failed});
+    }
+  } catch (const std::exception& error) {
+    spares_.remove(nullptr);
+    back_off(error.what());
+  }
+  pause_when_idle();
+}
+
+void SparePool::pause_when_idle() {
+  idle_timer_.start(2s, [this] {
+    for (const std::unique_ptr<Child>& spare : spares_) spare->pause();
+    if (thawed_pids().size() < spares_.size()) pause_when_idle();
+  });
+}
+
+std::vector<int> SparePool::thawed_pids() const {
+  std::vector<int> pids;
+  for (const std::unique_ptr<Child>& spare : spares_) {
+    if (spare->is_thawed()) pids.push_back(spare->process()->pid());
+  }
+  return pids;
+}
+
+}  // namespace zygote

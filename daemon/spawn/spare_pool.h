@@ -1,0 +1,43 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "daemon/spawn/child.h"
+#include "daemon/template/template_process.h"
+
+namespace zygote {
+
+// Children that are forked and thawed ahead of time, with a default Plan.
+class SparePool {
+ public:
+  SparePool(EventLoop& loop, Reaper& reaper);
+
+  // Discards the spares of the last template. Null empties the pool.
+  void fill_from(TemplateProcess* source, size_t size);
+
+  // The oldest, which may still be thawing, or null. The caller must assign() it at once.
+  std::unique_ptr<Child> take();
+
+  // A fork takes more time from the processor than a short app does, so a refill waits a little for the app to end.
+  void note_app_ended();
+
+  [[nodiscard]] std::vector<int> thawed_pids() const;
+
+ private:
+  void refill();
+  void refill_after(std::chrono::microseconds delay);
+  void pause_when_idle();
+
+  EventLoop& loop_;
+  Reaper& reaper_;
+  TemplateProcess* source_ = nullptr;
+  size_t size_ = 0;
+  std::list<std::unique_ptr<Child>> spares_;
+  Timer refill_timer_;
+  Timer idle_timer_;
+  unsigned failures_in_a_row_ = 0;
+};
+
+}  // namespace zygote

@@ -1,0 +1,144 @@
+#include "daemon/template/template_process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "daemon/base/log.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+#include "runtime/launch/process_context.h"
+
+namespace zygote {
+namespace {
+
+constexpr size_t kMaxUnloggedBytes = size_t{16} << 10;
+
+// The template gets no descriptor, variable or signal setting of ours that its children should not have. In particular
+// the VM installs no handler for a signal that it finds ignored.
+pid_t start_template(int control, int output) {
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, control, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  posix_spawnattr_t attributes{};
+  posix_spawnattr_init(&attributes);
+  sigset_t signals{};
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
+
+  const std::array words{installed_file("lib/zygote/zygote-template")};
+  const std::vector<std::string> environment = boot_environment();
+  pid_t pid = 0;
+  const int error = posix_spawn(&pid, words[0].c_str(), &actions, &attributes, c_strings(words).data(),
+                                c_strings(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw SystemError(concat("cannot run ", words[0]), error);
+  return pid;
+}
+
+}  // namespace
+
+TemplateProcess::TemplateProcess(EventLoop& loop, Reaper& reaper, TemplateDesign design, Events events)
+    : design_(std::move(design)), events_(std::move(events)) {
+  auto [control, template_control] = unix_socket_pair();
+  auto [output, template_output] = unix_socket_pair();
+  control_ = std::move(control);
+  output_ = std::move(output);
+  control_watch_.emplace(loop, control_.get());
+  output_watch_.emplace(loop, output_.get());
+  process_.emplace(reaper, start_template(template_control.get(), template_output.get()),
+                   [this](const ProcessEnd& how) { end(how); });
+  control_watch_->on_readable([this] {
+    read_events();
+    const Callback ready = events_.ready;
+    if (is_ready_) ready();
+  });
+  output_watch_->on_readable([this] { read_output(); });
+  writer_.push({.payload = encode(design_.spec)});
+  send_spec();
+}
+
+void TemplateProcess::send_spec() {
+  if (!writer_.flush(control_.get())) control_watch_->once_writable([this] { send_spec(); });
+}
+
+void TemplateProcess::read_events() {
+  while (const std::optional<Frame> frame = reader_.read(control_.get())) {
+    BootEvent event = decode_boot_event(frame->payload);
+    if (const auto* progress = std::get_if<BootProgress>(&event)) log::info(progress->message);
+    if (const auto* failed = std::get_if<BootFailed>(&event)) failure_ = failed->message;
+    if (auto* done = std::get_if<BootDone>(&event)) {
+      finish_boot(std::move(*done));
+      break;
+    }
+  }
+  if (reader_.closed() || is_ready_) control_watch_->stop_reading();
+}
+
+void TemplateProcess::finish_boot(BootDone done) {
+  read_output();
+  is_ready_ = true;
+  log_output();
+  preloaded_classes_ = done.preloaded_classes;
+  for (FileStamp& input : done.inputs) {
+    if (std::ranges::count(design_.inputs, input.path, &FileStamp::path) == 0)
+      design_.inputs.push_back(std::move(input));
+  }
+}
+
+void TemplateProcess::read_output() {
+  std::array<char, 4096> buffer{};
+  ssize_t size = 0;
+  for (size_t total = 0;
+       total < kMaxUnloggedBytes && (size = ::read(output_.get(), buffer.data(), buffer.size())) > 0;) {
+    unlogged_output_.append(buffer.data(), static_cast<size_t>(size));
+    total += static_cast<size_t>(size);
+  }
+  if (size == 0) output_watch_->stop_reading();
+  if (is_ready_ || unlogged_output_.size() > kMaxUnloggedBytes) log_output();
+}
+
+void TemplateProcess::log_output() {
+  for (const std::string& line : split(std::exchange(unlogged_output_, {}), '\n')) {
+    if (!line.empty()) log::info(concat("template: ", line));
+  }
+}
+
+void TemplateProcess::end(const ProcessEnd& how) {
+  if (!is_ready_) read_events();
+  read_output();
+  std::string reason = failure_.empty() ? concat("the template ", how.describe()) : failure_;
+  if (const std::string_view output = trim(unlogged_output_); !output.empty()) {
+    reason += concat(reason.find('\n') == std::string::npos ? ": " : "\nIt had printed: ", output);
+  }
+  const auto ended = events_.ended;
+  ended(reason);
+}
+
+UniqueFd TemplateProcess::fork(const Plan& plan) {
+  auto [ours, theirs] = unix_socket_pair();
+  write_all(ours.get(), {reinterpret_cast<const char*>(&plan), sizeof plan});
+  if (send_with_descriptors(control_.get(), "f", std::array{theirs.get()}) == 0) {
+    throw Error("the template is not taking requests");
+  }
+  return std::move(ours);
+}
+
+std::optional<std::string> TemplateProcess::changed_input() const {
+  const auto changed = std::ranges::find_if_not(design_.inputs, &FileStamp::is_current);
+  return changed != design_.inputs.end() ? std::optional(changed->path) : std::nullopt;
+}
+
+}  // namespace zygote

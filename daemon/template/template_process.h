@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "daemon/base/event_loop.h"
+#include "daemon/base/reaper.h"
+#include "daemon/config.h"
+#include "protocol/frame.h"
+#include "runtime/process/plan.h"
+
+namespace zygote {
+
+// One template, from its start to its death. Destroying this kills it; its children live on.
+class TemplateProcess {
+ public:
+  // Either may destroy the template.
+  struct Events {
+    Callback ready;
+    std::function<void(const std::string& reason)> ended;  // before or after it was ready
+  };
+
+  // Throws Error if the process cannot be started.
+  TemplateProcess(EventLoop& loop, Reaper& reaper, TemplateDesign design, Events events);
+
+  void set_events(Events events) { events_ = std::move(events); }
+
+  // Asks for a child, and returns its socket. Throws Error if the template cannot be asked.
+  UniqueFd fork(const Plan& plan);
+
+  // The first file that is no longer as the template read it.
+  [[nodiscard]] std::optional<std::string> changed_input() const;
+
+  [[nodiscard]] const TemplateDesign& design() const { return design_; }
+  [[nodiscard]] pid_t pid() const { return process_->pid(); }
+  [[nodiscard]] uint64_t preloaded_classes() const { return preloaded_classes_; }
+
+ private:
+  void send_spec();
+  void read_events();
+  void read_output();
+  void log_output();
+  void finish_boot(BootDone done);
+  void end(const ProcessEnd& how);
+
+  TemplateDesign design_;
+  Events events_;
+  UniqueFd control_;
+  UniqueFd output_;
+  std::optional<Watch> control_watch_;
+  std::optional<Watch> output_watch_;
+  std::optional<OwnedProcess> process_;
+  FrameReader reader_;
+  FrameWriter writer_;
+  bool is_ready_ = false;
+  std::string failure_;
+  std::string unlogged_output_;  // during the boot all of it, since it may be what explains a failure
+  uint64_t preloaded_classes_ = 0;
+};
+
+}  // namespace zygote
