@@ -12,6 +12,7 @@ add_library(zygote_daemon STATIC
   server/listener.cpp
   server/server.cpp
   server/session.cpp
+  spawn/app_log.cpp
   spawn/child.cpp
   spawn/spare_pool.cpp
   spawn/spawner.cpp
@@ -28,7 +29,7 @@ set_target_properties(zygote-template PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ZYGO
 target_link_libraries(zygote-template PRIVATE zygote_vm)
 
 add_executable(zygoted commands/zygoted.cpp)
-target_link_libraries(zygoted PRIVATE zygote_daemon CLI11::CLI11)
+target_link_libraries(zygoted PRIVATE zygote_daemon zygote_natives CLI11::CLI11)
 add_dependencies(zygoted zygote-template zygote_recorder)
 
 add_executable(zygotectl commands/zygotectl.cpp control/reports.cpp)

@@ -26,6 +26,7 @@ void describe(auto& field, Config& config) {
   field("class_path", config.class_path);
   field("vm_options", config.vm_options);
   field("profile", config.profile);
+  field("native_libraries", config.native_libraries);
   field("preload", config.preload);
   field("warm_up", config.warm_up);
   field("warm_up_rounds", config.warm_up_rounds);
@@ -80,6 +81,7 @@ Config read_config_file(const std::string& path) {
   json::read_document(path, read_file(path), config);
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   config.class_path = resolve_entries(folder, config.class_path);
+  for (std::string& library : config.native_libraries) library = resolve(folder, library);
   if (config.java_home) config.java_home = resolve(folder, *config.java_home);
   for (std::string* file : {&config.socket, &config.profile, &config.preload}) {
     if (!file->empty()) *file = resolve(folder, *file);
@@ -100,6 +102,7 @@ TemplateDesign design_template(const Config& config) {
                                  .profile = config.profile.empty() ? "" : resolve(folder, config.profile),
                                  .learn = config.learn,
                                  .javac = config.javac,
+                                 .native_libraries = config.native_libraries,
                                  .preload = config.preload,
                                  .warm_up = split_command(config.warm_up),
                                  .warm_up_rounds = config.warm_up_rounds}};
@@ -109,7 +112,8 @@ TemplateDesign design_template(const Config& config) {
     for (std::string& expanded : expand_class_path(entry)) entries.push_back(std::move(expanded));
   }
   // A template that is to load nothing from a folder does without it, and so outlives changes there.
-  if (config.preload.empty() && config.warm_up.empty() && (config.profile.empty() || config.learn)) {
+  if (config.native_libraries.empty() && config.preload.empty() && config.warm_up.empty() &&
+      (config.profile.empty() || config.learn)) {
     const auto later = entries.begin() + static_cast<ptrdiff_t>(leading_jars(entries).size());
     design.later_class_path.assign(later, entries.end());
     entries.erase(later, entries.end());

@@ -18,6 +18,7 @@ struct Config {
   std::vector<std::string> class_path;  // each may hold several entries, and wildcards
   std::vector<std::string> vm_options;
   std::string profile;
+  std::vector<std::string> native_libraries;
   std::string preload;
   std::string warm_up;
   std::optional<uint32_t> warm_up_rounds;

@@ -8,8 +8,10 @@
 #include "daemon/config.h"
 #include "daemon/server/server.h"
 #include "protocol/error.h"
+#include "protocol/files.h"
 #include "protocol/text.h"
 #include "runtime/launch/paths.h"
+#include "runtime/natives/table.h"
 
 namespace zygote {
 namespace {
@@ -53,6 +55,12 @@ std::string apply_flags(std::vector<std::string> arguments, Config& config) {
   app.add_flag("--learn", config.learn, "Add what apps load to the profile, and rebuild the template with it");
   app.add_flag("--javac", config.javac, "Warm up the JDK's compiler");
   app.add_flag("!--no-platform", config.platform, "Hide zygote.jar and its natives from apps");
+  const auto print_natives = [] {
+    write_all(STDOUT_FILENO, list_natives(platform_natives()));
+    std::exit(0);
+  };
+  app.add_flag_callback("--list-natives", print_natives,
+                        "Print the class, name and descriptor of each native, and exit");
   try {
     app.parse(arguments);
   } catch (const CLI::Success& request) {

@@ -41,6 +41,7 @@ Server::Server(ConfigSource source)
   sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
   listener_.emplace(loop_, keeper_.config().socket, [this](UniqueFd connection) { accept(std::move(connection)); });
+  if (keeper_.config().platform) spawner_.open_app_log(keeper_.config().socket + "_log");
 }
 
 Server::~Server() {

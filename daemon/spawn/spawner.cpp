@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "daemon/base/log.h"
+#include "protocol/error.h"
 #include "protocol/text.h"
 #include "runtime/process/procfs.h"
 
@@ -16,6 +17,16 @@ namespace {
 constexpr size_t kMaxStartingAtOnce = 32;
 constexpr unsigned kMaxAttempts = 5;
 constexpr size_t kMaxEarlySignals = 64;
+
+const std::string& app_name(const SpawnRequest& request) {
+  return request.nice_name.empty() ? request.program.target : request.nice_name;
+}
+
+void set_variable(std::vector<std::string>& environment, const std::string& assignment) {
+  const std::string prefix = assignment.substr(0, assignment.find('=') + 1);
+  std::erase_if(environment, [&](const std::string& entry) { return entry.starts_with(prefix); });
+  environment.push_back(assignment);
+}
 
 Assignment make_assignment(const SpawnRequest& request, const TemplateDesign& design, bool record) {
   Assignment assignment{request, record};
@@ -50,6 +61,7 @@ Spawner::~Spawner() {
 
 Spawner::AppId Spawner::spawn(Order order) {
   const AppId id = next_id_++;
+  if (app_log_) set_variable(order.request.environment, app_log_->variable());
   apps_.emplace(id, App{.order = std::move(order)});
   queue_.push_back(id);
   serve_queue();
@@ -63,6 +75,20 @@ void Spawner::on_template_changed() {
   // A file that changed during the boot may have been read before the change, and a waiting caller came after it.
   if (!queue_.empty() && source != nullptr) keeper_.check();
   serve_queue();
+}
+
+void Spawner::open_app_log(const std::string& path) {
+  const auto name_of = [this](pid_t pid) -> std::optional<std::string> {
+    for (const auto& [id, app] : apps_) {
+      if (app.child && app.child->process() && app.child->process()->pid() == pid) return app_name(app.order.request);
+    }
+    return std::nullopt;
+  };
+  try {
+    app_log_.emplace(loop_, path, name_of);
+  } catch (const Error& error) {
+    log::warning(concat("apps cannot write to this log: ", error.what()));
+  }
 }
 
 void Spawner::serve_queue() {
@@ -136,6 +162,7 @@ void Spawner::on_exited(AppId id, const ProcessEnd& end) {
 }
 
 void Spawner::finish(AppId id, const Reply& reply) {
+  if (app_log_) app_log_->drain();
   const auto entry = apps_.extract(id);
   if (entry && entry.mapped().order.tell_caller) entry.mapped().order.tell_caller(reply);
   app_ended_();
@@ -202,7 +229,7 @@ std::vector<AppInfo> Spawner::list() const {
     const MemoryUse memory = memory_use(pid);
     AppInfo info{.pid = pid,
                  .uid = app.order.uid,
-                 .name = request.nice_name.empty() ? request.program.target : request.nice_name,
+                 .name = app_name(request),
                  .command = {request.program.target},
                  .detached = request.detach,
                  .uptime_ms = static_cast<uint64_t>((std::chrono::steady_clock::now() - *app.started) /

@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "daemon/spawn/app_log.h"
 #include "daemon/spawn/child.h"
 #include "daemon/spawn/spare_pool.h"
 #include "daemon/template/template_keeper.h"
@@ -47,6 +48,8 @@ class Spawner {
   void signal_attached_apps(int signal);
 
   void on_template_changed();
+  // Gives later apps a socket to the daemon's log. If that fails, they log to the journal or their standard error.
+  void open_app_log(const std::string& path);
 
   [[nodiscard]] std::vector<AppInfo> list() const;
   [[nodiscard]] size_t app_count() const { return apps_.size(); }
@@ -83,6 +86,7 @@ class Spawner {
   size_t starting_ = 0;
   std::vector<std::pair<AppId, ErrorReply>> failed_;
   Timer failure_timer_;
+  std::optional<AppLog> app_log_;
   AppId next_id_ = 1;
   uint64_t hits_ = 0;
 };

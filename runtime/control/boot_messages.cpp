@@ -13,6 +13,7 @@ void describe(auto& field, BootSpec& spec) {
   field("profile", spec.profile);
   field("learn", spec.learn);
   field("javac", spec.javac);
+  field("native_libraries", spec.native_libraries);
   field("preload", spec.preload);
   field("warm_up", spec.warm_up);
   field("warm_up_rounds", spec.warm_up_rounds);

@@ -19,13 +19,14 @@ namespace zygote {
 struct BootSpec {
   std::string java_home;
   std::vector<std::string> vm_options;
-  std::vector<std::string> class_path;  // absolute
-  bool platform = true;                 // whether apps see zygote.jar and its natives
-  std::string profile;                  // classes to load and link
-  bool learn = false;                   // whether the profile may be missing, and children add to it
-  bool javac = false;                   // whether to warm up the JDK's compiler
-  std::string preload;                  // classes to initialize
-  std::vector<std::string> warm_up;     // a class and its arguments
+  std::vector<std::string> class_path;        // absolute
+  bool platform = true;                       // whether apps see zygote.jar and its natives
+  std::string profile;                        // classes to load and link
+  bool learn = false;                         // whether the profile may be missing, and children add to it
+  bool javac = false;                         // whether to warm up the JDK's compiler
+  std::vector<std::string> native_libraries;  // absolute
+  std::string preload;                        // classes to initialize
+  std::vector<std::string> warm_up;           // a class and its arguments
   std::optional<uint32_t> warm_up_rounds;
 };
 

@@ -10,6 +10,7 @@ target_include_directories(zygote_jni SYSTEM PUBLIC "$<BUILD_INTERFACE:${jni_hea
 target_link_libraries(zygote_jni PUBLIC zygote_protocol PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 
 add_library(zygote_natives STATIC
+  lifecycle.cpp
   os/debug.cpp
   os/descriptor.cpp
   os/gpio.cpp

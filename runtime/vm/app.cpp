@@ -16,6 +16,7 @@
 #include "protocol/text.h"
 #include "runtime/control/child_report.h"
 #include "runtime/launch/paths.h"
+#include "runtime/natives/lifecycle.h"
 #include "runtime/vm/child_process.h"
 #include "runtime/vm/exit.h"
 #include "runtime/vm/main_method.h"
@@ -106,6 +107,7 @@ Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   adopt_process_state(assignment.request, std::move(frame->descriptors));
   refresh(env, context, assignment.request.program);
   begin_app(env, assignment.record);
+  if (context.spec.platform) run_after_fork_hooks(env);
   return assignment;
 }
 

@@ -16,6 +16,7 @@
 #include "protocol/text.h"
 #include "runtime/control/class_list.h"
 #include "runtime/fork/audit.h"
+#include "runtime/natives/lifecycle.h"
 #include "runtime/natives/table.h"
 #include "runtime/vm/app.h"
 #include "runtime/vm/exit.h"
@@ -139,8 +140,13 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
   if (spec.javac) context.report_progress("warming up javac");
   Template::warmJdk(env, context.java.get(), workload_rounds(loaded), spec.javac);
   note_loaded_libraries();
+  if (spec.platform) announce_template(env);
+  for (const std::string& library : spec.native_libraries) {
+    Template::loadLibrary(env, context.java.get(), platform_string(env, library).get());
+  }
   const jint initialized = preload(env, context);
   warm_up(env, context);
+  if (spec.platform) run_before_freeze_hooks(env);
 
   const std::vector<std::string> java_threads =
       jni::to_strings(env, Template::prepareToFreeze(env, context.java.get()).get());

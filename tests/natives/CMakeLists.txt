@@ -8,6 +8,6 @@ zygote_add_jni_library(shapes SOURCES generator/shapes.cpp LIBRARIES shapes_java
 add_library(simulated_buses MODULE simulated_buses.cpp)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/natives example)
 
-zygote_add_tests(natives SOURCES generator_test.cpp platform_test.cpp
-                 DEPENDS natives_fixtures shapes simulated_buses thermostat zygote_os zygote-init)
+zygote_add_tests(natives SOURCES daemon_test.cpp generator_test.cpp platform_test.cpp
+                 DEPENDS natives_fixtures shapes simulated_buses thermostat zygote_os zygote-init zygotectl zygoted)
 target_compile_definitions(natives_tests PRIVATE CXX_COMPILER="${CMAKE_CXX_COMPILER}")

@@ -49,6 +49,12 @@ final class Template {
     counters.restore();
   }
 
+  @CalledByNative
+  void loadLibrary(String path) {
+    classPath.watchFolders();
+    VendorLibraries.load(path);
+  }
+
   /** Comes before any of the application's code runs. */
   @CalledByNative
   int preload(String[] names) {

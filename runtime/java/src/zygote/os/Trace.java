@@ -3,28 +3,39 @@ package zygote.os;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.Optional;
 
 /**
  * Marks the kernel's ftrace buffer in the atrace format, which Perfetto shows as slices and counters.
  *
  * <p>The marks go to the file that {@code ZYGOTE_TRACE_MARKER} names, by default tracefs's {@code trace_marker}. If the
- * process cannot open it at the first mark, or tracing is off, they are dropped.
+ * process cannot open it at the first mark, or tracing is off, they are dropped. So are those made in a template.
  */
 public final class Trace {
   static {
     NativeTable.require();
-    RuntimeInit.beforeFreeze(Trace::forgetMarker);
   }
 
-  /** Null until the first mark. */
-  private static volatile Optional<Descriptor> marker;
+  private static final int UNAVAILABLE = -1;
+
+  /** Opens the file at the first mark, for good. */
+  private static final class Marker {
+    static final int FD = open();
+
+    private static int open() {
+      String path = System.getenv().getOrDefault("ZYGOTE_TRACE_MARKER", "/sys/kernel/tracing/trace_marker");
+      try (Descriptor file = Os.open(Path.of(path), Os.Access.WRITE)) {
+        return file.call(Os::dup);
+      } catch (IOException notPermitted) {
+        return UNAVAILABLE;
+      }
+    }
+  }
 
   private Trace() {}
 
   /** Whether the marker file could be opened. */
   public static boolean isAvailable() {
-    return marker().isPresent();
+    return marker() != UNAVAILABLE;
   }
 
   /** Starts a slice on the calling thread. Slices nest. */
@@ -59,34 +70,13 @@ public final class Trace {
 
   private static void mark(char kind, String name, String value) {
     Objects.requireNonNull(name);
-    Descriptor file = marker().orElse(null);
-    try {
-      if (file != null) file.run(fd -> writeMark(fd, kind, name, value));
-    } catch (IOException closedForTheFreeze) {
-      // A mark is never worth failing for.
-    }
+    int fd = marker();
+    if (fd != UNAVAILABLE) writeMark(fd, kind, name, value);
   }
 
-  private static Optional<Descriptor> marker() {
-    Optional<Descriptor> known = marker;
-    return known != null ? known : openMarker();
-  }
-
-  private static synchronized Optional<Descriptor> openMarker() {
-    if (marker != null) return marker;
-    String path = System.getenv().getOrDefault("ZYGOTE_TRACE_MARKER", "/sys/kernel/tracing/trace_marker");
-    try {
-      marker = Optional.of(Os.open(Path.of(path), Os.Access.WRITE));
-    } catch (IOException notPermitted) {
-      marker = Optional.empty();
-    }
-    return marker;
-  }
-
-  /** An app must not inherit a file that the template was entitled to open. */
-  private static synchronized void forgetMarker() {
-    if (marker != null) marker.ifPresent(Descriptor::close);
-    marker = null;
+  private static int marker() {
+    // An app must not inherit a file that the template was entitled to open.
+    return RuntimeInit.isTemplate() ? UNAVAILABLE : Marker.FD;
   }
 
   private static native void writeMark(int fd, char kind, String name, String value);

@@ -1,0 +1,92 @@
+#include "daemon/spawn/app_log.h"
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <syslog.h>
+
+#include <array>
+#include <cstring>
+#include <filesystem>
+
+#include "daemon/base/log.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+#include "runtime/natives/log_wire.h"
+
+namespace zygote {
+namespace {
+
+// 0 unless the path is a socket.
+ino_t socket_inode(const std::string& path) {
+  struct stat file {};
+  return ::lstat(path.c_str(), &file) == 0 && S_ISSOCK(file.st_mode) ? file.st_ino : 0;
+}
+
+UniqueFd bind_log_socket(const std::string& path) {
+  const sockaddr_un address = unix_address(path);
+  const std::string action = concat("cannot bind ", path);
+  UniqueFd socket(check(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), action));
+  const int on = 1;
+  check(::setsockopt(socket.get(), SOL_SOCKET, SO_PASSCRED, &on, sizeof on), action);
+  if (socket_inode(path) != 0) ::unlink(path.c_str());
+  const mode_t usual_mask = ::umask(0111);
+  const int result = ::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address);
+  ::umask(usual_mask);
+  check(result, action);
+  return socket;
+}
+
+log::Level level_of_priority(int priority) {
+  if (priority <= LOG_ERR) return log::Level::kError;
+  if (priority == LOG_WARNING) return log::Level::kWarning;
+  return priority < LOG_DEBUG ? log::Level::kInfo : log::Level::kDebug;
+}
+
+}  // namespace
+
+AppLog::AppLog(EventLoop& loop, const std::string& path, NameOf name_of)
+    : path_(std::filesystem::absolute(path)),
+      name_of_(std::move(name_of)),
+      socket_(bind_log_socket(path_)),
+      inode_(socket_inode(path_)),
+      watch_(loop, socket_.get()) {
+  watch_.on_readable([this] { take_line(); });
+}
+
+// The next daemon may have taken the path while this one waited for its apps.
+AppLog::~AppLog() {
+  if (socket_inode(path_) == inode_) ::unlink(path_.c_str());
+}
+
+std::string AppLog::variable() const { return concat(log_wire::kSocketVariable, '=', path_); }
+
+void AppLog::drain() {
+  constexpr int kMostLines = 1024;  // twice the longest usual queue, so that a sender cannot hold the daemon here
+  for (int lines = 0; lines < kMostLines && take_line();) ++lines;
+}
+
+bool AppLog::take_line() {
+  std::array<char, log_wire::kMaxDatagramBytes> line;
+  iovec data{.iov_base = line.data(), .iov_len = line.size()};
+  // With room for the credentials alone, the kernel closes any descriptors that were sent along.
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(ucred))> extra{};
+  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = extra.data(), .msg_controllen = extra.size()};
+  const ssize_t size = ::recvmsg(socket_.get(), &message, MSG_DONTWAIT);
+  if (size < 0) return false;
+  const cmsghdr* part = CMSG_FIRSTHDR(&message);
+  if (size == 0 || part == nullptr || part->cmsg_type != SCM_CREDENTIALS) return true;
+  ucred sender{};
+  std::memcpy(&sender, CMSG_DATA(part), sizeof sender);
+
+  // An app's subprocess inherits the variable, and is in the app's session.
+  std::optional<std::string> name = name_of_(sender.pid);
+  if (!name) name = name_of_(::getsid(sender.pid));
+  if (name || sender.uid == ::geteuid()) {
+    const std::string_view text(&line[1], static_cast<size_t>(size) - 1);
+    log::write(level_of_priority(line[0] - '0'), concat(name.value_or("?"), '[', sender.pid, "] ", text));
+  }
+  return true;
+}
+
+}  // namespace zygote

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "daemon/base/event_loop.h"
+#include "protocol/unique_fd.h"
+
+namespace zygote {
+
+// Receives the lines of zygote.os.Log and writes them to the daemon's log. Apps may run as any user, so anyone who can
+// reach the socket can send to it; the kernel names the sender, and a stranger's line is dropped.
+class AppLog {
+ public:
+  // The name of the app that has this pid.
+  using NameOf = std::function<std::optional<std::string>(pid_t)>;
+
+  // Replaces a socket that is already at the path. Throws Error if it cannot bind.
+  AppLog(EventLoop& loop, const std::string& path, NameOf name_of);
+  AppLog(const AppLog&) = delete;
+  AppLog& operator=(const AppLog&) = delete;
+  ~AppLog();
+
+  // NAME=VALUE, for an app's environment.
+  [[nodiscard]] std::string variable() const;
+
+  // Writes out the lines that have arrived. Call it before forgetting an app, or its last ones would be a stranger's.
+  void drain();
+
+ private:
+  bool take_line();
+
+  std::string path_;
+  NameOf name_of_;
+  UniqueFd socket_;
+  ino_t inode_;
+  Watch watch_;
+};
+
+}  // namespace zygote

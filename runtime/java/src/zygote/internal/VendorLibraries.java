@@ -1,0 +1,27 @@
+package zygote.internal;
+
+import java.io.File;
+import java.lang.reflect.Proxy;
+
+/** Loads the configuration's native libraries as if a class of the application had called System.load. */
+final class VendorLibraries {
+  private VendorLibraries() {}
+
+  /**
+   * A library belongs to the loader of the class that asks for it: JNI_OnLoad finds that loader's classes, and only
+   * their methods bind to its symbols. A proxy is a class of the system loader that runs none of the application's
+   * code.
+   */
+  static void load(String path) {
+    Object asker = Proxy.newProxyInstance(ClassLoader.getSystemClassLoader(), new Class<?>[ 0 ], (p, m, a) -> null);
+    File file = new File(path);
+    Host.watch(file);
+    try {
+      Internals.of("java.lang.ClassLoader")
+          .method("loadLibrary", Class.class, File.class)
+          .invoke(null, asker.getClass(), file);
+    } catch (IllegalStateException e) {
+      throw new Refusal("cannot load the native library " + path + ": " + e.getCause());
+    }
+  }
+}
