@@ -32,6 +32,8 @@ add_subdirectory(protocol)
 add_subdirectory(runtime)
 add_subdirectory(daemon)
 add_subdirectory(init)
+include(.cmake/install.cmake)
+include(.cmake/package.cmake)
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 if(BUILD_TESTING)

@@ -62,6 +62,7 @@ int run_init(int argc, char** argv) {
   Options options{.socket_directory = property_wire::default_socket_directory()};
   bool check_only = false;
   CLI::App app("Starts and supervises services as Android's init does.", "zygote-init");
+  app.footer("Examples:\n  zygote-init --check board.rc\n  zygote-init --socket-dir /run/board board.rc");
   app.set_version_flag("--version", "zygote-init " ZYGOTE_VERSION);
   app.add_option("FILE", options.script, "The rc file, or a folder of them")->required();
   app.add_flag("--check", check_only, "Parse the file, list what it holds, and run nothing");

@@ -60,7 +60,7 @@ Runner Arena::nailgun() {
                                  "com.martiansoftware.nailgun.NGServer", "127.0.0.1:0"});
   const UniqueFd log = open_file(workspace_.folder() / "nailgun.log", O_WRONLY | O_CREAT, 0600);
   server.descriptors = {{2, log.get()}};
-  nailgun_.emplace(server).read_until("port ");
+  nailgun_.emplace(server).read_until(", port ");
   std::string port = nailgun_->read_until(".");
   port.pop_back();
   const Command client =
@@ -110,7 +110,8 @@ Command Arena::in_workspace(Arguments argv) const {
 
 Command Arena::with_own_daemons(Arguments argv) const {
   Command command = in_workspace(std::move(argv));
-  command.env = {{"JAVA_HOME", jdk_.home},
+  command.env = {{"PATH", jdk_.home + "/bin:/usr/bin:/bin"},
+                 {"XDG_CONFIG_HOME", zygote_dir_.path()},
                  {"ZYGOTE_DIR", zygote_dir_.path()},
                  {"ZYGOTE_REQUIRE_FORK", "1"},
                  {"ZYGOTE_SOCKET", std::nullopt}};

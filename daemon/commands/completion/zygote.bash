@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Completes the subcommands and options that the program's --help lists, and otherwise file names.
+
+_zygote() {
+  local program=$1 current=$2 word commands command='' words=''
+  commands=$("$program" --help 2>/dev/null | sed -nE '/^Subcommands:/,/^$/ s/^  ([^ ]+).*/\1/p')
+  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    if [[ -z $command ]] && grep -qxF -e "$word" <<<"$commands"; then command=$word; fi
+  done
+  if [[ $current == -* ]]; then
+    words=$("$program" ${command:+"$command"} --help 2>/dev/null | sed -nE 's/^  (-.,)?(--[a-z-]+).*/\2/p')
+  elif [[ -z $command && $3 != --socket ]]; then
+    words=$commands
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+complete -o default -F _zygote zygoted zygotectl zygote-init
