@@ -1,5 +1,7 @@
 // The natives in forked children, and the daemon's part in them.
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <set>
 
@@ -44,6 +46,28 @@ TEST_CASE("a forked child has the natives without loading a library", "[arm]") {
   CHECK_THAT(daemon.log(), contains(concat("checks.Tool[", logger.out, "] pump: stalled\\nforged\n")) &&
                                contains(concat("checks.Tool[", logger.out, "] door: open=\"true\"\n")) &&
                                !contains("WARNING"));
+}
+
+TEST_CASE("the daemon's log takes no line from a stranger, and survives nonsense") {
+  if (::geteuid() != 0) return skip("needs root, to be somebody else");
+  const Daemon daemon(default_jdk());
+  std::filesystem::permissions(daemon.folder().path(), std::filesystem::perms::others_exec,
+                               std::filesystem::perm_options::add);
+  const auto send_as = [&](uid_t uid, const std::string& datagram) {
+    const std::string script =
+        "import socket, sys; socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(sys.stdin.buffer.read(), "
+        "sys.argv[1])";
+    output_of({.argv = {"/usr/bin/python3", "-c", script, daemon.socket() + "_log"},
+               .cwd = "/",
+               .input = datagram,
+               .account = Account{uid, uid}});
+  };
+  send_as(61'000, "6tag: from a stranger");
+  for (const std::string& nonsense : {std::string(), std::string("3"), std::string(100'000, '\xff')})
+    send_as(0, nonsense);
+  send_as(0, "6tag: from the owner");
+  REQUIRE(wait_until([&] { return daemon.log().find("from the owner") != std::string::npos; }));
+  CHECK_THAT(daemon.log(), !contains("stranger"));
 }
 
 TEST_CASE("--list-natives shows exactly the jar's native methods") {
