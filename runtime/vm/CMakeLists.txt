@@ -4,6 +4,12 @@ zygote_add_jni_jar(zygote_internal
   OUTPUT ${ZYGOTE_PRIVATE_DIR}/runtime.jar
   JAVAC_OPTIONS --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
 
+file(GLOB javac_samples CONFIGURE_DEPENDS ../java/javac-samples/*.java)
+file(MAKE_DIRECTORY ${ZYGOTE_PRIVATE_DIR}/javac-samples)
+foreach(sample IN LISTS javac_samples)
+  configure_file(${sample} ${ZYGOTE_PRIVATE_DIR}/javac-samples/ COPYONLY)
+endforeach()
+
 # Looks into a HotSpot that is running in this process, ours or the java launcher's.
 add_library(zygote_hotspot STATIC
   hotspot/loaded_classes.cpp

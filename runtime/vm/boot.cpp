@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <filesystem>
 
 #include "Template_jni.h"
 #include "WarmUp_jni.h"
@@ -44,6 +45,23 @@ class Silence {
 
  private:
   UniqueFd log_{fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)};
+};
+
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    if (::mkdtemp(path_.data()) == nullptr) throw_errno("cannot create a folder in /tmp");
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_ = "/tmp/zygote-XXXXXX";
 };
 
 jint load_profile(JNIEnv* env, TemplateContext& context) {
@@ -120,10 +138,23 @@ void watch_files_in_use(TemplateContext& context) {
   }
 }
 
-// A larger program gains more from compiled JDK code, and its users mind a longer boot less.
-jint workload_rounds(jint profile_classes) {
-  constexpr jint kClassesOfHelloWorld = 900;
-  return profile_classes > kClassesOfHelloWorld ? 400 : 1;
+void warm_javac(JNIEnv* env, TemplateContext& context) {
+  context.report_progress("warming up javac");
+  const ScratchFolder output;
+  Template::warmJavac(env, context.java.get(), platform_string(env, installed_file("lib/zygote/javac-samples")).get(),
+                      platform_string(env, output.path()).get());
+}
+
+// Only a large program repays the seconds that it takes to get the JDK compiled. A template that learns its profile
+// thus starts out quickly, and is rebuilt in the background once it knows better.
+void warm_jdk(JNIEnv* env, TemplateContext& context, jint profile_classes) {
+  constexpr jint kClassesOfSmallProgram = 600;
+  constexpr jint kRoundsToCompile = 60;
+  const bool is_large = profile_classes > kClassesOfSmallProgram;
+  if (is_large) context.report_progress("warming up the JDK");
+  Template::warmJdk(env, context.java.get(), is_large ? kRoundsToCompile : 1,
+                    platform_string(env, installed_file("lib/zygote/runtime.jar")).get());
+  if (context.spec.javac && (is_large || !context.spec.learn)) warm_javac(env, context);
 }
 
 }  // namespace
@@ -137,8 +168,7 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
                   Template::construct(env, jni::to_java_strings(env, spec.class_path, platform_string).get()).get()};
 
   const jint loaded = load_profile(env, context);
-  if (spec.javac) context.report_progress("warming up javac");
-  Template::warmJdk(env, context.java.get(), workload_rounds(loaded), spec.javac);
+  warm_jdk(env, context, loaded);
   note_loaded_libraries();
   if (spec.platform) announce_template(env);
   for (const std::string& library : spec.native_libraries) {

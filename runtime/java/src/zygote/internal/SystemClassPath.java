@@ -18,6 +18,9 @@ import zygote.internal.Internals.Call;
 final class SystemClassPath {
   private final Internals searchPathClass = Internals.of("jdk.internal.loader.URLClassPath");
   private final Call addFile = searchPathClass.method("addFile", String.class);
+  private final Call parseClassPath =
+      Internals.of("jdk.internal.loader.URLClassPath$JarLoader").method("parseClassPath", URL.class, String.class);
+  private final Call decode = Internals.of("sun.net.www.ParseUtil").method("decode", String.class);
   private final Object searchPath =
       Internals.of("jdk.internal.loader.BuiltinClassLoader").field("ucp").get(ClassLoader.getSystemClassLoader());
   private final Set<File> seen = new HashSet<>();
@@ -73,7 +76,6 @@ final class SystemClassPath {
   }
 
   private void survey(URL url) {
-    Call decode = Internals.of("sun.net.www.ParseUtil").method("decode", String.class);
     File file = new File((String) decode.invoke(null, url.getFile()));
     if (!url.getProtocol().equals("file") || !seen.add(file)) {
       return;
@@ -87,10 +89,8 @@ final class SystemClassPath {
       hasSignedJar |= jar.stream().anyMatch(entry -> isSignature(entry.getName()));
       Manifest manifest = jar.getManifest();
       String more = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
-      if (more != null) {
-        Call parse = Internals.of(searchPathClass.type.getName() + "$JarLoader")
-                         .method("parseClassPath", URL.class, String.class);
-        for (URL entry : (URL[]) parse.invoke(null, url, more)) {
+      if (more != null && parseClassPath.invoke(null, url, more) instanceof URL[] entries) {
+        for (URL entry : entries) {
           survey(entry);
         }
       }

@@ -41,11 +41,18 @@ final class Template {
   }
 
   @CalledByNative
-  void warmJdk(int rounds, boolean withJavac) throws Exception {
-    JdkWorkload.run(rounds);
-    if (withJavac) {
-      JavacWorkload.run();
+  void warmJdk(int rounds, String ownJar) {
+    try {
+      JdkWorkload.run(rounds, ownJar);
+    } catch (Throwable e) {
+      throw Refusal.withTrace("warming up the JDK failed", e);
     }
+    counters.restore();
+  }
+
+  @CalledByNative
+  void warmJavac(String sampleFolder, String outputFolder) {
+    JavacWorkload.run(sampleFolder, outputFolder);
     counters.restore();
   }
 

@@ -1,0 +1,103 @@
+package zygote.internal;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.StringConcatFactory;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** The part of {@link JdkWorkload} that loads classes, links call sites and reflects. The same rules hold for it. */
+final class LinkageWorkload {
+  private static final String SAMPLE = LinkageSample.class.getName();
+  private static final List<Class<?>> OPERANDS =
+      List.of(String.class, int.class, Object.class, long.class, char.class, boolean.class, double.class);
+
+  /** The JDK keeps the code that it generates for a shape of call site only while a call site of that shape lives. */
+  private static final List<Object> CALL_SITES = new ArrayList<>();
+
+  private LinkageWorkload() {}
+
+  static void run(int round, String ownJar) throws Throwable {
+    concatenate(round);
+    try (URLClassLoader loader = new Throwaway(ownJar)) {
+      Class<?> sample = loader.loadClass(SAMPLE);
+      Constructor<?> constructor = sample.getDeclaredConstructor(String.class, int.class);
+      constructor.setAccessible(true);
+      Runnable instance = (Runnable) constructor.newInstance("name", round);
+      instance.run();
+      reflect(sample, instance);
+      JdkWorkload.consume(Collections.list(loader.getResources("META-INF/services/missing")));
+      try (InputStream bytes = loader.getResourceAsStream(SAMPLE.replace('.', '/') + ".class")) {
+        JdkWorkload.consume(bytes.readAllBytes());
+      }
+      lookForMissingClass(loader);
+    }
+  }
+
+  /** Goes through the lists of operands in order of length. */
+  private static void concatenate(int round) throws Throwable {
+    List<Class<?>> operands = new ArrayList<>();
+    for (int rest = round + 1; rest > 0; rest = (rest - 1) / OPERANDS.size()) {
+      operands.add(OPERANDS.get((rest - 1) % OPERANDS.size()));
+    }
+    String recipe = (round % 2 == 0 ? "a\1" : "\1b").repeat(operands.size());
+    CallSite site = StringConcatFactory.makeConcatWithConstants(
+        MethodHandles.lookup(), "concat", MethodType.methodType(String.class, operands), recipe);
+    CALL_SITES.add(site);
+  }
+
+  private static void reflect(Class<?> sample, Object instance) throws Throwable {
+    for (Field field : sample.getDeclaredFields()) {
+      field.setAccessible(true);
+      JdkWorkload.consume(field.get(instance));
+    }
+    for (Class<?> type : List.of(sample, ArrayList.class, Map.class)) {
+      for (Method method : type.getMethods()) {
+        JdkWorkload.consume(Modifier.isStatic(method.getModifiers()) || method.getParameterTypes().length > 1);
+        JdkWorkload.consume(method.getReturnType().getSimpleName() + method.getDeclaringClass().getPackageName());
+      }
+      JdkWorkload.consume(Arrays.asList(type.getInterfaces(), type.getConstructors(), type.getGenericInterfaces()));
+    }
+    Method describe = sample.getMethod("toString");
+    describe.setAccessible(true);
+    JdkWorkload.consume(describe.invoke(instance));
+    MethodHandle handle = MethodHandles.lookup().unreflect(describe).asType(MethodType.genericMethodType(1));
+    handle = MethodHandles.dropArguments(MethodHandles.insertArguments(handle, 0, instance), 0, Object.class);
+    JdkWorkload.consume(handle.asSpreader(Object[].class, 1).invoke(new Object[] {instance}));
+  }
+
+  private static void lookForMissingClass(ClassLoader loader) {
+    try {
+      Class.forName("zygote.internal.Missing", false, loader);
+    } catch (ClassNotFoundException expected) {
+      JdkWorkload.consume(expected);
+    }
+  }
+
+  /** Defines the sample anew, so that its call sites are linked anew. */
+  private static final class Throwaway extends URLClassLoader {
+    Throwaway(String jar) throws IOException {
+      super(new URL[] {new File(jar).toURI().toURL()}, ClassLoader.getPlatformClassLoader());
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      Class<?> loaded = findLoadedClass(name);
+      return loaded != null ? loaded : name.equals(SAMPLE) ? findClass(name) : super.loadClass(name, resolve);
+    }
+  }
+}
