@@ -80,7 +80,8 @@ class LauncherArguments {
   }
 
   void prepend(const std::vector<std::string>& words) {
-    for (auto word = words.rbegin(); word != words.rend(); ++word) words_.push_front({*word, false});
+    const LauncherArguments literal(words, false);
+    words_.insert(words_.begin(), literal.words_.begin(), literal.words_.end());
   }
 
   std::deque<Word> words_;

@@ -66,7 +66,7 @@ class ShellSession {
       return unread_.find(text) != std::string::npos;
     });
     if (!appeared) throw Error(concat("the terminal never showed ", printable(text), ", only: ", printable(unread_)));
-    const std::string before = unread_.substr(0, unread_.find(text));
+    std::string before = unread_.substr(0, unread_.find(text));
     unread_.erase(0, before.size() + text.size());
     return before;
   }
