@@ -32,14 +32,14 @@ ZjavaSettings load_zjava_settings() {
   const UniqueFd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) return settings;
   try {
-    json::read(json::parse(without_byte_order_mark(read_to_end(file.get()))), settings, json::UnknownKeys::kRefuse);
-    if (settings.max_templates == 0) throw Error("max_templates: expected at least 1");
-    if (settings.idle_seconds == 0) throw Error("idle_seconds: expected at least 1");
-    for (const auto& [name, command] : settings.warm_ups) {
-      if (trim(command).empty()) throw Error(concat("warm_ups: the command for ", name, " is empty"));
-    }
+    json::read_document(path, read_to_end(file.get()), settings);
   } catch (const Error& error) {
-    throw SettingsError(concat(path, ": ", error.what()));
+    throw SettingsError(error.what());
+  }
+  if (settings.max_templates == 0) throw SettingsError(path + ": max_templates must be at least 1");
+  if (settings.idle_seconds == 0) throw SettingsError(path + ": idle_seconds must be at least 1");
+  for (const auto& [name, command] : settings.warm_ups) {
+    if (trim(command).empty()) throw SettingsError(concat(path, ": the warm-up for ", name, " is empty"));
   }
   return settings;
 }

@@ -4,4 +4,4 @@ zygote_add_tests(differential
   SOURCES context_test.cpp dispatch_test.cpp launcher_test.cpp lifecycle_test.cpp programs_test.cpp rig.cpp
           stale_test.cpp terminal_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json
-  DEPENDS probes_fixtures zjava)
+  DEPENDS probes_fixtures zjava zygotectl zygoted)
