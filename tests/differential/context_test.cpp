@@ -50,7 +50,7 @@ TEST_CASE("properties, the machine, classes and threads look as they do under ja
   for (const char* method : {"Context.properties", "Context.machine", "Context.threads", "Context.children"}) {
     CHECK(rig.compare({.argv = probe(method)}).ok());
   }
-  const Arguments resources{"META-INF/MANIFEST.MF", "Probe.class", "zygote/internal", "zygote/os"};
+  const Arguments resources{"META-INF/MANIFEST.MF", "Probe.class", ""};
   CHECK(rig.compare({.argv = probe("Context.classes", resources)}).ok());
 }
 
