@@ -172,7 +172,7 @@ void Process::read_to_end() {
 
 Result Process::wait() {
   pump_until("it to end", [this] { return !pidfd_; });
-  pump_until("its output to drain", [this] { return !pump({}); });
+  for (bool is_more = true; is_more;) is_more = pump({});
   return result_;
 }
 
