@@ -1,13 +1,17 @@
 #include "runtime/vm/child_process.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
+#include <ctime>
 #include <span>
 
 #include "protocol/error.h"
@@ -16,6 +20,8 @@
 
 namespace zygote {
 namespace {
+
+bool has_own_terminal = false;
 
 void place_descriptors(std::span<const int> numbers, std::vector<UniqueFd> descriptors) {
   const auto is_wanted = [numbers](int fd) { return std::ranges::find(numbers, fd) != numbers.end(); };
@@ -66,14 +72,35 @@ void free_reserved_descriptors() {
 }
 
 void adopt_process_state(const SpawnRequest& request, std::vector<UniqueFd> descriptors) {
+  has_own_terminal = request.has_terminal;
   if (request.has_terminal) check(ioctl(take_last(descriptors).get(), TIOCSCTTY, 0), "controlling terminal");
   check(request.has_directory ? fchdir(take_last(descriptors).get()) : chdir("/"), "working directory");
   place_descriptors(request.descriptors, std::move(descriptors));
   if (request.umask) umask(*request.umask);
   ignore_signals(request.ignored_signals);
   adopt_command_line(command_line(request), request.environment);
+  tzset();  // localtime_r() does not look at TZ again by itself
   if (!request.nice_name.empty()) set_process_name(request.nice_name);
   if (request.detach) prctl(PR_SET_PDEATHSIG, 0);
+}
+
+// When a session's leader exits, the kernel sends SIGHUP to its terminal's foreground group, and the app's subprocesses
+// are in that. So the foreground goes to a new group, whose one member has ended already.
+void spare_subprocesses_the_hang_up() {
+  const UniqueFd terminal(has_own_terminal ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1);
+  if (!terminal) return;
+  sigset_t all{};
+  sigset_t before{};
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  alignas(16) std::array<char, 4096> stack{};
+  const auto lead_group = [](void* /*argument*/) { return setpgid(0, 0); };
+  const pid_t group = clone(lead_group, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | CLONE_FILES, nullptr);
+  if (group > 0) {
+    tcsetpgrp(terminal.get(), group);
+    waitpid(group, nullptr, __WALL);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 }  // namespace zygote

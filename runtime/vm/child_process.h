@@ -15,4 +15,7 @@ void free_reserved_descriptors();
 // Takes the descriptors in the order that SpawnRequest gives. Throws Error.
 void adopt_process_state(const SpawnRequest& request, std::vector<UniqueFd> descriptors);
 
+// To be called as the app exits. Under java, its subprocesses would go on.
+void spare_subprocesses_the_hang_up();
+
 }  // namespace zygote

@@ -18,6 +18,7 @@
 #include "protocol/text.h"
 #include "runtime/control/class_list.h"
 #include "runtime/launch/vm_options.h"
+#include "runtime/vm/child_process.h"
 #include "runtime/vm/hotspot/loaded_classes.h"
 #include "runtime/vm/template_context.h"
 
@@ -89,6 +90,7 @@ void record_profile(JNIEnv* env) {
 // Returns if the VM must shut down in full.
 void end_app(JNIEnv* env, int status) {
   if (!is_app) return;
+  spare_subprocesses_the_hang_up();
   if (records_profile.exchange(false)) record_profile(env);
   if (!can_skip_vm_shutdown()) return;
   fcloseall();  // as exit() flushes: without waiting for a stream's lock
