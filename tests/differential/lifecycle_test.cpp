@@ -7,6 +7,7 @@
 
 #include "protocol/files.h"
 #include "protocol/text.h"
+#include "protocol/unix_socket.h"
 #include "tests/differential/rig.h"
 
 namespace zygote::testing {
@@ -47,10 +48,10 @@ TEST_CASE("input needs no newline, and a closed stdout is seen at once") {
   shouter.write("abc");
   CHECK(shouter.read_until("C") == "ABC");
 
-  Command command = rig.zjava({.argv = probe("Lifecycle.closeStdout")});
-  command.argv = Arguments{"bash", "-c", R"(exec "$@" > >(cat; echo closed))", "bash"} + command.argv;
-  Process closer(command);
-  CHECK(closer.read_line() == "closed");
+  auto [reading, writing] = unix_socket_pair();
+  Process closer(rig.zjava({.argv = probe("Lifecycle.closeStdout"), .descriptors = {{1, writing.get()}}}));
+  writing.reset();
+  CHECK(read_to_end(reading.get()).empty());
   closer.write("A");
   CHECK(closer.wait().err == "65\n");
 }

@@ -212,7 +212,9 @@ TEST_CASE("a job started in the background runs until it reads the terminal") {
   session.expect("status 0");
   session.enter("$probe Lifecycle.shout & wait $!; echo status $?");
   session.expect(concat("status ", 128 + SIGTTIN));
-  session.enter("kill %%");
+  session.enter("fg");
+  session.expect("Lifecycle.shout\r\n");
+  session.type("\x04");
   session.expect("hook ran");
 }
 
