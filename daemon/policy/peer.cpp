@@ -54,6 +54,7 @@ std::string read_surrounding(int folder, const Surrounding& surrounding) {
 std::vector<std::string> read_surroundings(pid_t pid) {
   const UniqueFd folder = open_process(pid);
   std::vector<std::string> targets;
+  targets.reserve(kSurroundings.size());
   for (const Surrounding& surrounding : kSurroundings) targets.push_back(read_surrounding(folder.get(), surrounding));
   return targets;
 }

@@ -54,10 +54,10 @@ void bound_below(std::optional<int>& wanted, int peer, int daemon, std::string_v
 
 void bound_schedulers(Specialization& wanted, const Allowance& peer) {
   const bool is_modest = peer.scheduler == SCHED_IDLE || peer.scheduler == SCHED_BATCH;
-  if (!wanted.scheduler) wanted.scheduler = is_modest ? peer.scheduler : SCHED_OTHER;
-  const bool is_ordinary = wanted.scheduler == SCHED_OTHER || wanted.scheduler == SCHED_BATCH;
-  if (wanted.scheduler != SCHED_IDLE && (!is_ordinary || peer.scheduler == SCHED_IDLE))
-    deny_above_own("a better scheduler");
+  const int scheduler = wanted.scheduler.value_or(is_modest ? peer.scheduler : SCHED_OTHER);
+  const bool is_ordinary = scheduler == SCHED_OTHER || scheduler == SCHED_BATCH;
+  if (scheduler != SCHED_IDLE && (!is_ordinary || peer.scheduler == SCHED_IDLE)) deny_above_own("a better scheduler");
+  wanted.scheduler = scheduler;
 
   // Any process may choose any I/O priority but a real-time one. Class 0 follows the nice value, and has no levels.
   constexpr int kRealTime = 1;

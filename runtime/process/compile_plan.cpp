@@ -73,6 +73,7 @@ void plan_limits(Plan& plan, const Specialization& wanted) {
     last_of_each[within(limit.resource, 0, RLIM_NLIMITS - 1, "resource")] = limit;
   }
   std::vector<Plan::Limit> limits;
+  limits.reserve(last_of_each.size());
   for (const auto& [resource, limit] : last_of_each)
     limits.push_back({static_cast<uint64_t>(resource), limit.soft, limit.hard});
   fill(plan.limits, limits, "limits");
