@@ -3,17 +3,21 @@ add_subdirectory(policy)
 add_subdirectory(zjava)
 
 add_library(zygote_config STATIC config.cpp)
-target_link_libraries(zygote_config PUBLIC zygote_control zygote_launch)
+target_link_libraries(zygote_config PUBLIC zygote_control zygote_launch zygote_policy)
 
 add_library(zygote_daemon STATIC
   base/event_loop.cpp
   base/log.cpp
   base/reaper.cpp
+  server/android_session.cpp
+  server/gate.cpp
   server/listener.cpp
   server/server.cpp
   server/session.cpp
+  spawn/app.cpp
   spawn/app_log.cpp
   spawn/child.cpp
+  spawn/planner.cpp
   spawn/spare_pool.cpp
   spawn/spawner.cpp
   template/template_keeper.cpp
@@ -21,7 +25,7 @@ add_library(zygote_daemon STATIC
   template/warm_up_check.cpp
 )
 target_link_libraries(zygote_daemon
-  PUBLIC zygote_config zygote_process
+  PUBLIC zygote_android zygote_config zygote_process
   PRIVATE zygote_java_command Boost::headers spdlog::spdlog Threads::Threads)
 
 add_executable(zygote-template commands/template.cpp)
@@ -32,7 +36,7 @@ add_executable(zygoted commands/zygoted.cpp)
 target_link_libraries(zygoted PRIVATE zygote_daemon zygote_natives CLI11::CLI11)
 add_dependencies(zygoted zygote-template zygote_recorder)
 
-add_executable(zygotectl commands/zygotectl.cpp control/reports.cpp)
+add_executable(zygotectl commands/zygotectl.cpp control/reports.cpp control/spawn_options.cpp)
 target_link_libraries(zygotectl PRIVATE zygote_zjava zygote_control zygote_process CLI11::CLI11)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(zygotectl PRIVATE -static) # as zjava is, and for the same reason

@@ -10,6 +10,8 @@
 #include "runtime/launch/jdk.h"
 #include "runtime/launch/paths.h"
 #include "runtime/launch/vm_options.h"
+#include "runtime/process/accounts.h"
+#include "runtime/process/compile_plan.h"
 
 namespace zygote {
 
@@ -19,6 +21,26 @@ constexpr auto enum_names(Level /*tag*/) {
       {{Level::kDebug, "debug"}, {Level::kInfo, "info"}, {Level::kWarning, "warning"}, {Level::kError, "error"}});
 }
 }  // namespace log
+
+void describe(auto& field, Grant& grant) {
+  const auto each = [&field](const char* key, std::function<void(const std::string&)> take) {
+    json::EachText items{std::move(take)};
+    field(key, items);
+  };
+  each("users", [&](const std::string& text) { grant.users.push_back(find_uids(text)); });
+  each("groups", [&](const std::string& text) { grant.groups.push_back(find_gid(text)); });
+  each("run_as", [&](const std::string& text) { grant.run_as.push_back(parse_range(text)); });
+  each("capabilities", [&](const std::string& text) { grant.capabilities |= parse_capabilities(text); });
+  field("classes", grant.classes);
+  field("namespaces", grant.namespaces);
+  field("confined", grant.confined);
+}
+
+void describe(auto& field, SeccompProfile& profile) {
+  field("base", profile.base);
+  field("allow", profile.allow);
+  field("deny", profile.deny);
+}
 
 void describe(auto& field, Config& config) {
   field("socket", config.socket);
@@ -37,6 +59,14 @@ void describe(auto& field, Config& config) {
   field("boot_timeout", config.boot_timeout);
   field("idle_timeout", config.idle_timeout);
   field("log_level", config.log_level);
+  field("allow", config.allow);
+  field("seccomp", config.seccomp);
+  field("cgroup", config.cgroup);
+  field("max_connections", config.max_connections);
+  field("max_apps", config.max_apps);
+  field("max_queue", config.max_queue);
+  field("max_per_user", config.max_per_user);
+  field("android_socket", config.android_socket);
 }
 
 namespace {
@@ -74,16 +104,33 @@ void check_vm_options(const std::vector<std::string>& options) {
   if (const std::optional<std::string> reason = why_not_forkable(options)) throw Error(*reason);
 }
 
+void check_access_rules(const std::string& path, const Config& config) {
+  for (const Grant& grant : config.allow) {
+    if (grant.users.empty() && grant.groups.empty())
+      throw Error(concat(path, R"(: an entry of "allow" needs "users" or "groups")"));
+    if (grant.classes && grant.classes->empty())
+      throw Error(concat(path, R"(: "classes" is empty; leave it out to allow any)"));
+  }
+  for (const auto& [name, profile] : config.seccomp) {
+    try {
+      if (profile != SeccompProfile{.base = name}) compile_plan({}, {.seccomp_program = compile_seccomp(profile)});
+    } catch (const Error& error) {
+      throw Error(concat(path, ": seccomp profile \"", printable(name), "\": ", error.what()));
+    }
+  }
+}
+
 }  // namespace
 
 Config read_config_file(const std::string& path) {
   Config config;
   json::read_document(path, read_file(path), config);
+  check_access_rules(path, config);
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   config.class_path = resolve_entries(folder, config.class_path);
   for (std::string& library : config.native_libraries) library = resolve(folder, library);
   if (config.java_home) config.java_home = resolve(folder, *config.java_home);
-  for (std::string* file : {&config.socket, &config.profile, &config.preload}) {
+  for (std::string* file : {&config.socket, &config.android_socket, &config.cgroup, &config.profile, &config.preload}) {
     if (!file->empty()) *file = resolve(folder, *file);
   }
   return config;
@@ -103,7 +150,7 @@ TemplateDesign design_template(const Config& config) {
                                  .learn = config.learn,
                                  .javac = config.javac,
                                  .native_libraries = config.native_libraries,
-                                 .preload = config.preload,
+                                 .preload = config.lazy_preload ? "" : config.preload,
                                  .warm_up = split_command(config.warm_up),
                                  .warm_up_rounds = config.warm_up_rounds}};
   std::vector<std::string>& entries = design.spec.class_path;

@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "daemon/base/log.h"
+#include "daemon/policy/policy.h"
 #include "runtime/control/boot_messages.h"
+#include "runtime/process/seccomp.h"
 
 namespace zygote {
 
@@ -30,6 +33,20 @@ struct Config {
   uint32_t idle_timeout = 0;
   std::string refusal_file;
   log::Level log_level = log::Level::kInfo;
+
+  // docs/security.md describes these.
+  std::vector<Grant> allow;
+  std::map<std::string, SeccompProfile> seccomp{{"jvm", {.base = "jvm"}}, {"compute", {.base = "compute"}}};
+  std::string cgroup;
+  uint32_t max_connections = 4096;
+  uint32_t max_apps = 4096;
+  uint32_t max_queue = 1024;
+  uint32_t max_per_user = 256;
+
+  std::string android_socket;
+  // These come from Android's command line, and have no key.
+  std::string abi_list;
+  bool lazy_preload = false;  // `preload` waits until a client asks for it
 };
 
 // Reads the file and the command line afresh. Throws Error.

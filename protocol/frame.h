@@ -32,8 +32,8 @@ class FrameReader {
   // Throws Error for a frame past the limits; the stream is then unusable.
   std::optional<Frame> read(int socket);
   [[nodiscard]] bool closed() const { return closed_; }
-  // Whether part of a frame has arrived.
-  [[nodiscard]] bool in_progress() const { return header_size_ > 0; }
+  // What has arrived of the next frame.
+  [[nodiscard]] const Frame& partial() const { return frame_; }
 
  private:
   size_t receive(int socket, std::span<char> buffer);

@@ -49,6 +49,16 @@ FieldError::FieldError(const std::string& key, const FieldError& inner)
       keys_(prepend(key, inner.keys_)),
       problem_(inner.problem_) {}
 
+void EachText::read(const Value& source) const {
+  try {
+    for (const Value& item : source.is_array() ? source : Value::array({source})) {
+      take(item.is_number_integer() ? item.dump() : to_bytes(item));
+    }
+  } catch (const Error& error) {
+    throw FieldError(error.what());
+  }
+}
+
 Value parse(std::string_view text) {
   check_shape(text);
   try {

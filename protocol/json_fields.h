@@ -11,6 +11,7 @@
 // Strings are bytes: one that is not UTF-8 travels as {"hex": "..."}. This header is heavy; include it in few files.
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -47,6 +48,13 @@ Value parse(std::string_view text);
 std::string print(const Value& value);
 Value from_bytes(const std::string& bytes);
 std::string to_bytes(const Value& value);
+
+// For reading only: a string, a whole number or a list of these, each handed as text to a function that may throw
+// Error.
+struct EachText {
+  std::function<void(const std::string&)> take;
+  void read(const Value& source) const;
+};
 
 enum class Defaults { kOmit, kWrite };
 enum class UnknownKeys { kRefuse, kIgnore };
@@ -158,6 +166,8 @@ void read(const Value& source, T& value, UnknownKeys unknown) {
     value = detail::read_integer<T>(source);
   } else if constexpr (std::is_same_v<T, std::string>) {
     value = to_bytes(source);
+  } else if constexpr (std::is_same_v<T, EachText>) {
+    value.read(source);
   } else if constexpr (std::is_enum_v<T>) {
     value = detail::read_enum<T>(source);
   } else if constexpr (detail::kIs<T, std::optional>) {

@@ -26,6 +26,13 @@ constexpr auto enum_names(ErrorCode /*tag*/) {
                                                                 {ErrorCode::kSpawnFailed, "spawn_failed"}});
 }
 
+constexpr auto enum_names(Outcome /*tag*/) {
+  return std::to_array<std::pair<Outcome, std::string_view>>({{Outcome::kExited, "exited"},
+                                                              {Outcome::kSignaled, "signaled"},
+                                                              {Outcome::kTimeout, "timeout"},
+                                                              {Outcome::kOutOfMemory, "out_of_memory"}});
+}
+
 void describe(auto& field, ResourceLimit& limit) {
   field("resource", limit.resource);
   field("soft", limit.soft);
@@ -77,6 +84,7 @@ void describe(auto& field, SpawnRequest& request) {
   field("nice_name", request.nice_name);
   field("detach", request.detach);
   field("timeout_ms", request.timeout_ms);
+  field("watch_heap", request.watch_heap);
   describe(field, request.specialization);
 }
 
@@ -97,6 +105,7 @@ void describe(auto& field, KillRequest& request) {
 
 constexpr std::string_view type_name(const StatusRequest& /*tag*/) { return "status"; }
 constexpr std::string_view type_name(const PsRequest& /*tag*/) { return "ps"; }
+constexpr std::string_view type_name(const EventsRequest& /*tag*/) { return "events"; }
 constexpr std::string_view type_name(const ReloadRequest& /*tag*/) { return "reload"; }
 constexpr std::string_view type_name(const StopRequest& /*tag*/) { return "stop"; }
 constexpr std::string_view type_name(const OkReply& /*tag*/) { return "ok"; }
@@ -118,6 +127,11 @@ constexpr std::string_view type_name(const ExitedReply& /*tag*/) { return "exite
 void describe(auto& field, ExitedReply& reply) {
   field("status", reply.status);
   field("signal", reply.signal);
+  field("outcome", reply.outcome);
+  field("wall_ms", reply.wall_ms);
+  field("user_ms", reply.user_ms);
+  field("system_ms", reply.system_ms);
+  field("peak_memory_kb", reply.peak_memory_kb);
 }
 
 constexpr std::string_view type_name(const StatusReply& /*tag*/) { return "status"; }
@@ -150,5 +164,14 @@ void describe(auto& field, AppInfo& app) {
 
 constexpr std::string_view type_name(const PsReply& /*tag*/) { return "ps"; }
 void describe(auto& field, PsReply& reply) { field("apps", reply.apps); }
+
+constexpr std::string_view type_name(const EventReply& /*tag*/) { return "event"; }
+void describe(auto& field, EventReply& event) {
+  field("time_ms", event.time_ms);
+  field("pid", event.pid);
+  field("uid", event.uid);
+  field("name", event.name);
+  field("end", event.end);
+}
 
 }  // namespace zygote

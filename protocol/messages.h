@@ -44,6 +44,7 @@ struct SpawnRequest {
   std::string nice_name;
   bool detach = false;
   std::optional<uint64_t> timeout_ms;
+  bool watch_heap = false;  // whether an OutOfMemoryError from main counts as Outcome::kOutOfMemory
   Specialization specialization;
   bool operator==(const SpawnRequest&) const = default;
 };
@@ -66,11 +67,12 @@ struct KillRequest {
 
 struct StatusRequest {};
 struct PsRequest {};
+struct EventsRequest {};
 struct ReloadRequest {};
 struct StopRequest {};
 
 using Request = std::variant<SpawnRequest, ProbeRequest, SignalRequest, KillRequest, StatusRequest, PsRequest,
-                             ReloadRequest, StopRequest>;
+                             EventsRequest, ReloadRequest, StopRequest>;
 
 enum class ErrorCode { kBadRequest, kDenied, kLimit, kNotFound, kUnavailable, kSpawnFailed };
 
@@ -85,10 +87,17 @@ struct StartedReply {
   int pid = 0;
 };
 
+enum class Outcome { kExited, kSignaled, kTimeout, kOutOfMemory };
+
 // Exactly one of `status` and `signal` is set.
 struct ExitedReply {
   std::optional<int> status;
   std::optional<int> signal;
+  Outcome outcome = Outcome::kExited;
+  uint64_t wall_ms = 0;
+  uint64_t user_ms = 0;
+  uint64_t system_ms = 0;
+  uint64_t peak_memory_kb = 0;
 };
 
 struct StatusReply {
@@ -122,6 +131,15 @@ struct PsReply {
   std::vector<AppInfo> apps;
 };
 
-using Reply = std::variant<ErrorReply, OkReply, StartedReply, ExitedReply, StatusReply, PsReply>;
+// An app has started or, if `end` is set, ended.
+struct EventReply {
+  uint64_t time_ms = 0;  // since 1970
+  int pid = 0;
+  uint32_t uid = 0;
+  std::string name;
+  std::optional<ExitedReply> end;
+};
+
+using Reply = std::variant<ErrorReply, OkReply, StartedReply, ExitedReply, StatusReply, PsReply, EventReply>;
 
 }  // namespace zygote

@@ -41,6 +41,7 @@ struct Specialization {
   std::optional<uint64_t> memory_bytes;    // this and the next two need a cgroup
   std::optional<uint32_t> cpu_percent;
   std::optional<uint32_t> max_tasks;
+  [[nodiscard]] bool needs_mount_namespace() const { return new_mount_namespace || !empty_folders.empty(); }
   [[nodiscard]] bool needs_cgroup() const { return memory_bytes || cpu_percent || max_tasks; }
   bool operator==(const Specialization&) const = default;
 };

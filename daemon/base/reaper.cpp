@@ -27,8 +27,11 @@ Reaper::~Reaper() {
 }
 
 void Reaper::reap() {
-  ProcessEnd end;
-  for (pid_t pid = 0; (pid = ::wait4(-1, &end.wait_status, WNOHANG, &end.usage)) > 0;) {
+  for (siginfo_t exited{}; ::waitid(P_ALL, 0, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 && exited.si_pid != 0;) {
+    const pid_t pid = exited.si_pid;
+    if (auto tree = doomed_trees_.extract(pid)) tree.mapped().kill();  // while the number is still its root's
+    ProcessEnd end;
+    ::wait4(pid, &end.wait_status, WNOHANG, &end.usage);
     killed_.erase(pid);
     if (auto owner = owners_.extract(pid)) owner.mapped()(end);
   }
@@ -58,6 +61,21 @@ void OwnedProcess::signal(int number) const {
 
 void OwnedProcess::signal_group(int number) const {
   if (!is_reaped_) ::kill(-pid_, number);
+}
+
+void OwnedProcess::kill_tree() const {
+  if (is_reaped_) return;
+  auto noted = reaper_.doomed_trees_.extract(pid_);
+  (noted ? std::move(noted.mapped()) : ProcessTree(pid_)).kill();
+}
+
+void OwnedProcess::kill_tree_on_exit() const {
+  if (!is_reaped_) reaper_.doomed_trees_.try_emplace(pid_, pid_);
+}
+
+void OwnedProcess::kill_present_tree_on_exit() const {
+  kill_tree_on_exit();
+  if (!is_reaped_) reaper_.doomed_trees_.at(pid_).note_members();
 }
 
 }  // namespace zygote

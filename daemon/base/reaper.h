@@ -9,6 +9,7 @@
 #include <string>
 
 #include "daemon/base/event_loop.h"
+#include "runtime/process/process_tree.h"
 
 namespace zygote {
 
@@ -35,6 +36,7 @@ class Reaper {
 
   std::map<pid_t, std::function<void(const ProcessEnd&)>> owners_;
   std::set<pid_t> killed_;
+  std::map<pid_t, ProcessTree> doomed_trees_;
 };
 
 // A child process, killed when this is destroyed.
@@ -50,6 +52,10 @@ class OwnedProcess {
   // These do nothing once the process has been reaped.
   void signal(int number) const;
   void signal_group(int number) const;
+  void kill_tree() const;
+  void kill_tree_on_exit() const;
+  // The same, but also those descendants that are linked to it now and will not be once it has exited.
+  void kill_present_tree_on_exit() const;
   // Lets the process outlive this object.
   void disown() { kills_ = false; }
 

@@ -13,9 +13,11 @@
 #include <CLI/CLI.hpp>
 
 #include "daemon/control/reports.h"
+#include "daemon/control/spawn_options.h"
 #include "daemon/zjava/real_java.h"
 #include "protocol/client/attach.h"
 #include "protocol/client/connection.h"
+#include "protocol/codec.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
 #include "runtime/control/class_list.h"
@@ -36,10 +38,12 @@ Examples:
 
 struct ClientOptions {
   std::string socket = variable("ZYGOTE_SOCKET").value_or("");
+  std::optional<uid_t> socket_owner;
   bool json = false;
   bool all = false;
   SpawnRequest spawn;
   std::string class_path;
+  std::string report;
   KillRequest kill;
   std::string signal = "TERM";
   std::string profile;
@@ -55,10 +59,11 @@ Connection connect(const ClientOptions& options) {
   using namespace std::chrono_literals;
   if (options.socket.empty()) throw Error("no socket is given: use --socket PATH, or set ZYGOTE_SOCKET");
   for (const auto deadline = std::chrono::steady_clock::now() + 500ms; std::chrono::steady_clock::now() < deadline;) {
-    if (std::optional<Connection> daemon = Connection::try_open(options.socket)) return *std::move(daemon);
+    if (std::optional<Connection> daemon = Connection::try_open(options.socket, options.socket_owner))
+      return *std::move(daemon);
     std::this_thread::sleep_for(5ms);
   }
-  return Connection::open(options.socket);
+  return Connection::open(options.socket, options.socket_owner);
 }
 
 // A detached app that kept a pipe open would hang `pid=$(zygotectl spawn --detach ...)`, so it gets only files.
@@ -84,7 +89,41 @@ void spawn(const ClientOptions& options, const std::vector<std::string>& words) 
   inherit_context(request);
   Connection daemon = connect(options);
   if (request.detach) return spawn_detached(daemon, std::move(request));
-  exit_as(attach(daemon, std::move(request)));
+  const UniqueFd report =
+      options.report.empty() ? UniqueFd() : open_file(options.report, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  request.watch_heap = static_cast<bool>(report);
+  const ExitedReply end = attach(daemon, std::move(request));
+  if (report) {
+    write_all(report.get(), encode(Reply(end)) + '\n');
+  } else if (end.outcome == Outcome::kTimeout || end.outcome == Outcome::kOutOfMemory) {
+    (void)std::fprintf(stderr, "zygotectl: the app ran out of %s\n",
+                       end.outcome == Outcome::kTimeout ? "time" : "memory");
+  }
+  exit_as(end);
+}
+
+void add_limiting_options(CLI::App& command, SpawnRequest& request) {
+  for (const SpawnOption& option : spawn_options()) {
+    const auto apply = [&option, &request](const std::string& text) {
+      try {
+        option.apply(request, text);
+      } catch (const Error& error) {
+        throw Error(concat(option.name, ": ", error.what()));
+      }
+    };
+    if (option.value == nullptr) {
+      command.add_flag_callback(
+          option.name, [apply] { apply(""); }, option.help);
+    } else {
+      command.add_option(option.name, option.help)->type_name(option.value)->take_all()->each(apply);
+    }
+  }
+}
+
+[[noreturn]] void show_events(const ClientOptions& options) {
+  Connection daemon = connect(options);
+  daemon.call<OkReply>(EventsRequest{});
+  for (;;) print(encode(Reply(daemon.expect<EventReply>())) + '\n');
 }
 
 void show_status(const ClientOptions& options) {
@@ -147,6 +186,7 @@ void run_client(std::vector<std::string> arguments) {
     return add_socket(app.add_subcommand(name, help)->callback(std::move(action)));
   };
   add_socket(&app);
+  app.add_option("--socket-owner", options.socket_owner, "Trust a daemon that runs as this user")->type_name("UID");
 
   CLI::App* spawning = nullptr;
   spawning = add_command("spawn", "[OPTIONS] CLASS [ARG...]: run a class with this stdio, directory and environment",
@@ -157,6 +197,16 @@ void run_client(std::vector<std::string> arguments) {
   spawning->add_option("--nice-name", options.spawn.nice_name, "The name that ps shows")->type_name("NAME");
   spawning->add_option("--class-path", options.class_path, "Entries to search after the daemon's")->type_name("PATH");
 
+  spawning->add_option("--report", options.report, "Write how the app ended, and what it used, as JSON")
+      ->type_name("FILE")
+      ->excludes("--detach");
+  // Adding them all takes a noticeable part of a short app's run, and most calls have none.
+  const auto spawn_word = std::ranges::find(arguments, "spawn");
+  if (std::any_of(spawn_word, arguments.end(), [](const std::string& word) { return word.starts_with('-'); })) {
+    add_limiting_options(*spawning, options.spawn);
+  }
+
+  add_command("events", "Print a line of JSON whenever an app starts or ends", [&] { show_events(options); });
   add_command("status", "Show the daemon and its template", [&] {
     show_status(options);
   })->add_flag("--json", options.json, "For programs");

@@ -40,6 +40,7 @@ std::string apply_flags(std::vector<std::string> arguments, Config& config) {
     return app.add_option(name, value, help)->type_name(kind);
   };
   option("--socket", "PATH", config.socket, "Where to listen; the default is $ZYGOTE_SOCKET");
+  option("--android-socket", "PATH", config.android_socket, "Where to listen for Android's zygote protocol");
   option("--config", "FILE", file, "JSON configuration");
   option("--class-path", "PATH", config.class_path, "Also -cp: jars, folders and wildcards, as for java")
       ->allow_extra_args(false);
@@ -78,7 +79,8 @@ Config load_config(const std::vector<std::string>& arguments) {
     apply_flags(arguments, config);
   }
   if (config.socket.empty()) config.socket = variable("ZYGOTE_SOCKET").value_or("");
-  if (config.socket.empty()) throw Error("no socket is given: use --socket PATH, or set ZYGOTE_SOCKET");
+  if (config.socket.empty() && config.android_socket.empty())
+    throw Error("no socket is given: use --socket PATH, or set ZYGOTE_SOCKET");
   return config;
 }
 

@@ -40,8 +40,15 @@ constexpr auto kSurroundings = std::to_array<Surrounding>({
     {"root", "another root folder"},
 });
 
+// Empty if the process is hidden or gone. A shortage of our own says nothing about the peer, so it throws.
+UniqueFd unless_out_of_reach(int descriptor) {
+  if (descriptor < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
+    throw_errno("cannot inspect the client");
+  return UniqueFd(descriptor);
+}
+
 UniqueFd open_process(pid_t pid) {
-  return UniqueFd(::open(concat("/proc/", pid).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  return unless_out_of_reach(::open(concat("/proc/", pid).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
 }
 
 // "net:[4026531840]" or "/". It is empty if we may not look, or if the kernel was built without that namespace.
@@ -86,10 +93,10 @@ std::vector<uint32_t> read_peer_groups(int socket) {
 bool peer_has_exited(int socket) {
   int pidfd = -1;
   socklen_t size = sizeof pidfd;
-  if (::getsockopt(socket, SOL_SOCKET, kPeerPidfd, &pidfd, &size) < 0) return errno != ENOPROTOOPT;
-  const UniqueFd process(pidfd);
+  if (::getsockopt(socket, SOL_SOCKET, kPeerPidfd, &pidfd, &size) < 0 && errno == ENOPROTOOPT) return false;
+  const UniqueFd process = unless_out_of_reach(pidfd);
   pollfd exit{.fd = pidfd, .events = POLLIN};
-  return ::poll(&exit, 1, 0) != 0;
+  return !process || ::poll(&exit, 1, 0) != 0;
 }
 
 // Unlike prlimit(), the file needs no privilege. After a heading it has a line for each resource, in fixed columns.
@@ -133,7 +140,7 @@ Peer PeerInspector::inspect(int socket) const {
   Peer peer{.pid = credentials.pid, .uid = credentials.uid, .gid = credentials.gid, .groups = read_peer_groups(socket)};
 
   const UniqueFd folder = open_process(peer.pid);
-  const UniqueFd status_file(::openat(folder.get(), "status", O_RDONLY | O_CLOEXEC));
+  const UniqueFd status_file = unless_out_of_reach(::openat(folder.get(), "status", O_RDONLY | O_CLOEXEC));
   const bool is_visible = status_file && !peer_has_exited(socket);
   const std::string status = is_visible ? read_to_end(status_file.get()) : "";
   read_privileges(peer, status);

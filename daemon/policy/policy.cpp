@@ -16,9 +16,14 @@ bool is_in_group(const Peer& peer, uint32_t group) {
   return peer.gid == group || std::ranges::binary_search(peer.groups, group);
 }
 
+bool is_among(const std::vector<IdRange>& ranges, uint32_t id) {
+  return std::ranges::any_of(ranges, [id](const IdRange& range) { return range.contains(id); });
+}
+
 bool admits(const Grant& grant, const Peer& peer) {
-  return (grant.users || grant.group) && (!grant.users || grant.users->contains(peer.uid)) &&
-         (!grant.group || is_in_group(peer, *grant.group)) && (grant.confined || peer.confinement.empty());
+  const bool is_named = is_among(grant.users, peer.uid) ||
+                        std::ranges::any_of(grant.groups, [&](uint32_t group) { return is_in_group(peer, group); });
+  return is_named && (grant.confined || peer.confinement.empty());
 }
 
 bool matches_class(std::string_view pattern, std::string_view name) {
@@ -95,6 +100,10 @@ void Rights::require_administrator(std::string_view action) const {
   if (!is_administrator_) throw Denied(concat("only root and the daemon's owner may ", action));
 }
 
+bool Rights::still_holds(const std::vector<Grant>& grants) const {
+  return grant_ == Grant{} || std::ranges::find(grants, grant_) != grants.end();
+}
+
 void Rights::authorize(SpawnRequest& request) const {
   Specialization& wanted = request.specialization;
   wanted.no_new_privileges |= passes_on_no_new_privileges_;
@@ -116,10 +125,10 @@ void Rights::authorize(SpawnRequest& request) const {
 }
 
 void Rights::authorize_program(SpawnRequest& request) const {
-  if (grant_.classes.empty()) return;
+  if (!grant_.classes) return;
   const Program& program = request.program;
   const auto matches = [&](const std::string& pattern) { return matches_class(pattern, program.target); };
-  if (program.mode != LaunchMode::kClass || std::ranges::none_of(grant_.classes, matches)) {
+  if (program.mode != LaunchMode::kClass || std::ranges::none_of(*grant_.classes, matches)) {
     throw Denied(concat("you may not run ", printable(program.target)));
   }
   // Each of these could put the peer's own code under a permitted name, in the app or in a program that it starts.
@@ -130,9 +139,7 @@ void Rights::authorize_program(SpawnRequest& request) const {
 }
 
 void Rights::authorize_identity(Specialization& wanted) const {
-  const auto is_granted = [&](uint32_t id) {
-    return std::ranges::any_of(grant_.run_as, [&](const IdRange& range) { return range.contains(id); });
-  };
+  const auto is_granted = [this](uint32_t id) { return is_among(grant_.run_as, id); };
   if (!wanted.user.empty() || wanted.uid.value_or(peer_.uid) != peer_.uid) apply_account(wanted);
   const uint32_t uid = wanted.uid.value_or(peer_.uid);
   const uint32_t gid = wanted.gid.value_or(peer_.gid);
@@ -162,8 +169,7 @@ void Rights::authorize_privileges(Specialization& wanted) const {
   const uint64_t ceiling = wanted.uid == 0U ? capabilities : peer_.bounding_capabilities | capabilities;
   wanted.bounding_capabilities = wanted.bounding_capabilities.value_or(ceiling) & ceiling;
 
-  if (wanted.new_mount_namespace || wanted.new_network_namespace || wanted.new_ipc_namespace ||
-      !wanted.empty_folders.empty()) {
+  if (wanted.needs_mount_namespace() || wanted.new_network_namespace || wanted.new_ipc_namespace) {
     if (!grant_.namespaces) throw Denied("you may not ask for namespaces");
     wanted.no_new_privileges = true;  // a set-uid program would trust an /etc that the peer had replaced
   }

@@ -3,28 +3,22 @@
 // Who may ask for what. docs/security.md gives the rules in words.
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "daemon/policy/peer.h"
-#include "protocol/error.h"
+#include "daemon/policy/refusal.h"
 #include "protocol/messages.h"
 #include "runtime/process/settings.h"
 
 namespace zygote {
 
-class Denied : public Error {
- public:
-  using Error::Error;
-};
-
 // An entry of the configuration's "allow" list.
 struct Grant {
-  std::optional<IdRange> users;  // whom it admits; if both are set, both must match
-  std::optional<uint32_t> group;
-  std::vector<IdRange> run_as;       // uids and gids that they may ask for, besides their own
-  std::vector<std::string> classes;  // "a.b.Main" or "a.b.*"; if empty, any program
+  std::vector<IdRange> users;  // it admits these, and the members of `groups`
+  std::vector<uint32_t> groups;
+  std::vector<IdRange> run_as;                      // uids and gids that they may ask for, besides their own
+  std::optional<std::vector<std::string>> classes;  // "a.b.Main" or "a.b.*"; if unset, any program
   uint64_t capabilities = 0;
   bool namespaces = false;
   bool confined = false;  // admits them from inside a sandbox or container too
@@ -45,11 +39,14 @@ class Rights {
   void require_administrator(std::string_view action) const;
   [[nodiscard]] bool may_see_app_of(uint32_t requester) const { return is_administrator_ || requester == peer_.uid; }
 
+  // Whether the grant that it was admitted under is still among these.
+  [[nodiscard]] bool still_holds(const std::vector<Grant>& grants) const;
+
   // Checks the request, and fills in what it leaves to the policy.
   void authorize(SpawnRequest& request) const;
 
-  // A peer that may run only some classes must not attach a debugger to them and run others.
-  [[nodiscard]] bool may_trace_apps() const { return grant_.classes.empty(); }
+  // If not, it must get no other way to bring code either, such as a debugger or its working directory.
+  [[nodiscard]] bool may_run_any_code() const { return !grant_.classes; }
 
  private:
   void authorize_program(SpawnRequest& request) const;

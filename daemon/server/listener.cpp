@@ -28,9 +28,9 @@ class ScopedUmask {
 };
 
 // Without the lock, two daemons that start together could each take the other's socket for stale.
-UniqueFd claim(const std::string& path) {
+UniqueFd claim(const std::string& path, Listener::Reach reach) {
   unix_address(path);
-  const ScopedUmask owner_only(077);
+  const ScopedUmask folder_mode(reach == Listener::Reach::kEveryone ? 022 : 077);
   std::error_code ignored;  // opening the lock says what is wrong
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
   struct stat existing {};
@@ -57,17 +57,23 @@ UniqueFd listen_on(const std::string& path) {
 
 }  // namespace
 
-Listener::Listener(EventLoop& loop, std::string path, std::function<void(UniqueFd)> on_connection)
+Listener::Listener(EventLoop& loop, std::string path, Reach reach, std::function<void(UniqueFd)> on_connection)
     : path_(std::move(path)),
       on_connection_(std::move(on_connection)),
-      lock_(claim(path_)),
+      lock_(claim(path_, reach)),
       socket_(listen_on(path_)),
       watch_(loop, socket_.get()),
       pause_(loop) {
+  set_reach(reach);
   watch_.on_readable([this] { accept_connections(); });
 }
 
 Listener::~Listener() { ::unlink(path_.c_str()); }
+
+void Listener::set_reach(Reach reach) const {
+  if (::chmod(path_.c_str(), reach == Reach::kEveryone ? 0666 : 0600) == 0) return;
+  log::warning(SystemError(concat("cannot set the mode of ", path_), errno).what());
+}
 
 void Listener::accept_connections() {
   UniqueFd connection(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));

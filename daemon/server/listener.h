@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "daemon/base/event_loop.h"
@@ -12,12 +11,16 @@ namespace zygote {
 // A listening socket at a path, which it removes when it is destroyed.
 class Listener {
  public:
-  // Creates a missing folder for this user alone, and replaces a socket that nobody listens on. Throws Error if
-  // somebody does, or if the path is something else.
-  Listener(EventLoop& loop, std::string path, std::function<void(UniqueFd)> on_connection);
+  enum class Reach { kOwner, kEveryone };
+
+  // Creates a missing folder, and replaces a socket that nobody listens on. Throws Error if somebody does, or if the
+  // path is something else.
+  Listener(EventLoop& loop, std::string path, Reach reach, std::function<void(UniqueFd)> on_connection);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener();
+
+  void set_reach(Reach reach) const;
 
  private:
   void accept_connections();

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "daemon/base/log.h"
+#include "daemon/server/android_session.h"
 #include "daemon/server/session.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
@@ -24,6 +25,19 @@ void raise_descriptor_limit() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// The policy decides who is served. The socket's mode only spares it the strangers that it would refuse anyway.
+Listener::Reach reach_of(const Config& config) {
+  return config.allow.empty() ? Listener::Reach::kOwner : Listener::Reach::kEveryone;
+}
+
+void log_refused_connection(const Error& error) { log::warning(concat("refused a connection: ", error.what())); }
+
+void check_reloadable(const Config& old, const Config& fresh) {
+  if (fresh.socket != old.socket || fresh.android_socket != old.android_socket)
+    throw Error("the socket can change only with a restart");
+  if (fresh.cgroup != old.cgroup) throw Error("the cgroup can change only with a restart");
+}
+
 }  // namespace
 
 Server::Server(ConfigSource source)
@@ -40,8 +54,17 @@ Server::Server(ConfigSource source)
   sigset_t none{};
   sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
-  listener_.emplace(loop_, keeper_.config().socket, [this](UniqueFd connection) { accept(std::move(connection)); });
-  if (keeper_.config().platform) spawner_.open_app_log(keeper_.config().socket + "_log");
+  listen();
+}
+
+void Server::listen() {
+  const Config& config = keeper_.config();
+  const auto listen_on = [&](const std::string& path, void (Server::*on_connection)(UniqueFd)) {
+    if (!path.empty()) listeners_.emplace_back(loop_, path, reach_of(config), std::bind_front(on_connection, this));
+  };
+  listen_on(config.socket, &Server::accept);
+  listen_on(config.android_socket, &Server::accept_android);
+  if (config.platform) spawner_.open_app_log((config.socket.empty() ? config.android_socket : config.socket) + "_log");
 }
 
 Server::~Server() {
@@ -55,15 +78,48 @@ void Server::run() {
 }
 
 void Server::accept(UniqueFd connection) {
-  const auto session = std::make_shared<Session>(*this, std::move(connection));
+  std::optional<Gate::Pass> pass;
+  try {
+    pass = gate_.admit(connection.get(), keeper_.config());
+  } catch (const Error& error) {
+    log_refused_connection(error);
+    return Session::turn_away(connection.get(), error);
+  }
+  const auto session = std::make_shared<Session>(*this, std::move(connection), *std::move(pass));
   sessions_.emplace(session.get(), session);
   session->start();
 }
 
+void Server::accept_android(UniqueFd connection) {
+  try {
+    Gate::Pass pass = gate_.admit(connection.get(), keeper_.config());
+    const auto session = std::make_shared<AndroidSession>(*this, std::move(connection), std::move(pass));
+    android_sessions_.emplace(session.get(), session);
+    session->resume();
+  } catch (const Error& error) {
+    log_refused_connection(error);
+  }
+}
+
 void Server::forget(Session& session) { sessions_.erase(&session); }
+void Server::forget(AndroidSession& session) { android_sessions_.erase(&session); }
+
+Spawner::AppId Server::spawn(const Rights& rights, Order order) {
+  const Config& config = keeper_.config();
+  if (is_stopping()) throw Refusal(ErrorCode::kUnavailable, "the daemon is stopping");
+  if (!rights.still_holds(config.allow)) throw Denied("your grant has changed: connect again");
+  order.uid = rights.peer().uid;
+  if (!rights.is_administrator() && spawner_.apps_ordered_by(order.uid) >= config.max_per_user) {
+    throw Refusal(ErrorCode::kLimit, concat("you have ", config.max_per_user, " apps (max_per_user)"));
+  }
+  rights.authorize(order.request);
+  order.may_run_any_code = rights.may_run_any_code();
+  return spawner_.spawn(std::move(order));
+}
 
 void Server::on_template_changed() {
   if (keeper_.serving() != nullptr && !std::exchange(has_served_, true)) exit_when_unused();
+  for (const Listener& listener : listeners_) listener.set_reach(reach_of(keeper_.config()));
   spawner_.on_template_changed();
   for (const auto& [key, session] : std::map(sessions_)) session->on_template_changed();
 }
@@ -74,7 +130,7 @@ void Server::on_boot_failed(const std::string& reason) {
   const std::string& refusal_file = keeper_.config().refusal_file;
   if (has_served_ && refusal_file.empty()) return log::error(concat("cannot boot a template: ", reason));
   fatal_error_ = reason;
-  listener_.reset();
+  listeners_.clear();
   exit_when_unused();
   if (!refusal_file.empty()) replace_file(refusal_file, reason);
 }
@@ -82,11 +138,10 @@ void Server::on_boot_failed(const std::string& reason) {
 void Server::stop() {
   if (kill_timer_.is_running()) return;
   log::info("stopping");
-  listener_.reset();
-  spawner_.signal_attached_apps(SIGTERM);
-  spawner_.signal_attached_apps(SIGCONT);
+  listeners_.clear();
+  spawner_.end_attached_apps(SIGTERM);
   kill_timer_.start(kTimeForShutdownHooks, [this] {
-    spawner_.signal_attached_apps(SIGKILL);
+    spawner_.end_attached_apps(SIGKILL);
     kill_timer_.start(std::chrono::seconds(1), [this] { loop_.stop(); });
   });
   exit_when_unused();
@@ -100,7 +155,7 @@ void Server::exit_when_unused() {
   } else if (idle_timeout.count() > 0) {
     exit_timer_.start(idle_timeout, [this] {
       // A client that has been told that we are ready must find us so.
-      spawner_.app_count() == 0 && sessions_.empty() ? stop() : exit_when_unused();
+      spawner_.app_count() == 0 && sessions_.empty() && android_sessions_.empty() ? stop() : exit_when_unused();
     });
   }
 }
@@ -110,12 +165,20 @@ void Server::reload(const TemplateKeeper::BootResult& result) {
   std::optional<Config> config;
   try {
     config = source_();
-    if (config->socket != keeper_.config().socket) throw Error("the socket can change only with a restart");
+    check_reloadable(keeper_.config(), *config);
+    if (is_preload_due_) config->lazy_preload = false;
   } catch (const Error& error) {
     log::error(concat("keeping the old configuration: ", error.what()));
     return result(error.what());
   }
   keeper_.reload(*std::move(config), result);
+}
+
+void Server::preload(const TemplateKeeper::BootResult& result) {
+  is_preload_due_ = true;
+  Config config = keeper_.config();
+  config.lazy_preload = false;
+  keeper_.reload(std::move(config), result);
 }
 
 StatusReply Server::status() const {

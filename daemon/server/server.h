@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -8,12 +9,14 @@
 #include "daemon/base/event_loop.h"
 #include "daemon/base/reaper.h"
 #include "daemon/config.h"
+#include "daemon/server/gate.h"
 #include "daemon/server/listener.h"
 #include "daemon/spawn/spawner.h"
 #include "daemon/template/template_keeper.h"
 
 namespace zygote {
 
+class AndroidSession;
 class Session;
 
 // The daemon: its parts, and when it begins and ends.
@@ -31,16 +34,25 @@ class Server {
   // Ends attached apps, with some seconds for their shutdown hooks. Detached ones live on.
   void stop();
   void reload(const TemplateKeeper::BootResult& result);
+  // Replaces the template with one that has the preload list, which `lazy_preload` had put off.
+  void preload(const TemplateKeeper::BootResult& result);
+  // Applies the policy and spawns. Throws as Spawner::spawn() does.
+  Spawner::AppId spawn(const Rights& rights, Order order);
   void forget(Session& session);
+  void forget(AndroidSession& session);
 
   [[nodiscard]] StatusReply status() const;
-  [[nodiscard]] bool is_stopping() const { return !listener_; }
+  [[nodiscard]] bool is_stopping() const { return listeners_.empty(); }
+  [[nodiscard]] bool has_put_off_preloading() const { return keeper_.config().lazy_preload && !is_preload_due_; }
+  [[nodiscard]] Gate& gate() { return gate_; }
   [[nodiscard]] EventLoop& loop() { return loop_; }
   [[nodiscard]] TemplateKeeper& keeper() { return keeper_; }
   [[nodiscard]] Spawner& spawner() { return spawner_; }
 
  private:
+  void listen();
   void accept(UniqueFd connection);
+  void accept_android(UniqueFd connection);
   void on_template_changed();
   void on_boot_failed(const std::string& reason);
   void exit_when_unused();
@@ -49,12 +61,15 @@ class Server {
   EventLoop loop_;
   Reaper reaper_{loop_};
   TemplateKeeper keeper_;
+  Gate gate_{[this](pid_t pid) { return spawner_.contains(pid); }};
   Spawner spawner_;
   std::map<Session*, std::shared_ptr<Session>> sessions_;
-  std::optional<Listener> listener_;
+  std::map<AndroidSession*, std::shared_ptr<AndroidSession>> android_sessions_;
+  std::list<Listener> listeners_;
   Timer exit_timer_{loop_};
   Timer kill_timer_{loop_};
   bool has_served_ = false;
+  bool is_preload_due_ = false;
   std::optional<std::string> fatal_error_;
 };
 

@@ -1,15 +1,15 @@
 #include "daemon/server/session.h"
 
+#include <sys/socket.h>
+
 #include <algorithm>
 #include <csignal>
 #include <set>
 
-#include "daemon/base/log.h"
 #include "daemon/server/server.h"
 #include "protocol/codec.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
-#include "protocol/unix_socket.h"
 #include "runtime/launch/vm_options.h"
 
 namespace zygote {
@@ -37,22 +37,30 @@ void check_spawn_request(const SpawnRequest& request, size_t descriptor_count) {
     }
   }
   std::ranges::for_each(request.ignored_signals, check_signal);
-  if (request.specialization != Specialization{} || request.timeout_ms) throw Error("specialization is not supported");
+  constexpr uint64_t kCenturyMs = uint64_t{100} * 365 * 24 * 3'600'000;
+  if (request.timeout_ms == 0U || request.timeout_ms > kCenturyMs)
+    throw Error("the timeout is not from 1 ms to 100 years");
+  if (request.umask > 0777U) throw Error("the umask is above 0777");
+}
+
+// A failed system call, such as one that finds no free descriptor, is no fault of the request.
+ErrorReply to_reply(const Error& error) {
+  if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return {refusal->code(), error.what()};
+  return {dynamic_cast<const SystemError*>(&error) != nullptr ? ErrorCode::kUnavailable : ErrorCode::kBadRequest,
+          error.what()};
 }
 
 }  // namespace
 
-Session::Session(Server& server, UniqueFd socket)
-    : server_(server),
-      socket_(std::move(socket)),
-      watch_(server.loop(), socket_.get()),
-      peer_(peer_credentials(socket_.get())) {}
+Session::Session(Server& server, UniqueFd socket, Gate::Pass pass)
+    : server_(server), socket_(std::move(socket)), watch_(server.loop(), socket_.get()), pass_(std::move(pass)) {}
+
+void Session::turn_away(int socket, const Error& cause) {
+  const std::string frame = with_length_header(encode(Reply(to_reply(cause))));
+  ::send(socket, frame.data(), frame.size(), MSG_NOSIGNAL);
+}
 
 void Session::start() {
-  if (peer_.uid != ::geteuid()) {
-    log::warning(concat("refused a connection from uid ", peer_.uid));
-    return refuse_and_close(ErrorCode::kDenied, concat("this daemon does not serve uid ", peer_.uid));
-  }
   watch_.on_readable([this] { shared_from_this()->read_request(); });
   read_request();  // most clients have written by now
 }
@@ -62,12 +70,16 @@ void Session::read_request() {
   Request request;
   try {
     frame = reader_.read(socket_.get());
-    if (!frame) return reader_.closed() ? close() : void();
+    if (reader_.closed()) return close();
+    charge_ = {};
+    charge_ = server_.gate().charge(pass_, frame ? *frame : reader_.partial(), frame.has_value());
+    if (!frame) return;
     request = decode_request(frame->payload);
     if (is_busy_ && !std::holds_alternative<SignalRequest>(request))
       throw Error("the last request is still unanswered");
   } catch (const Error& error) {
-    return refuse_and_close(ErrorCode::kBadRequest, error.what());
+    send(to_reply(error));
+    return close();
   }
   try {
     std::visit(
@@ -80,13 +92,13 @@ void Session::read_request() {
         },
         request);
   } catch (const Error& error) {
-    send(ErrorReply{ErrorCode::kBadRequest, error.what()});
+    send(to_reply(error));
   }
+  charge_ = {};
 }
 
 void Session::handle(SpawnRequest request, std::vector<UniqueFd> descriptors) {
   check_spawn_request(request, descriptors.size());
-  if (server_.is_stopping()) return send(ErrorReply{ErrorCode::kUnavailable, "the daemon is stopping"});
   // The probe and the spawn that follows it are one call, which under java would have opened its jars at the first.
   const auto since_probe = std::chrono::steady_clock::now() - std::exchange(found_fresh_at_, {});
   if (since_probe > std::chrono::milliseconds(5)) server_.keeper().check();
@@ -97,11 +109,11 @@ void Session::handle(SpawnRequest request, std::vector<UniqueFd> descriptors) {
     }
     shared_from_this()->send(reply);
   };
+  app_ = server_.spawn(pass_.rights, {.request = std::move(request),
+                                      .descriptors = std::move(descriptors),
+                                      .charge = std::move(charge_),
+                                      .tell_caller = tell_caller});
   is_busy_ = true;
-  app_ = server_.spawner().spawn({.request = std::move(request),
-                                  .descriptors = std::move(descriptors),
-                                  .uid = peer_.uid,
-                                  .tell_caller = tell_caller});
 }
 
 void Session::handle(const ProbeRequest& request) {
@@ -129,15 +141,27 @@ void Session::handle(const SignalRequest& request) {
 
 void Session::handle(const KillRequest& request) {
   check_signal(request.signal);
-  if (server_.spawner().kill(request.pid, request.signal)) return send(OkReply{});
+  if (server_.spawner().kill(request.pid, request.signal, visibility())) return send(OkReply{});
   send(ErrorReply{ErrorCode::kNotFound, concat("this daemon has no app with pid ", request.pid)});
 }
 
 void Session::handle(const StatusRequest& /*request*/) { send(server_.status()); }
 
-void Session::handle(const PsRequest& /*request*/) { send(PsReply{server_.spawner().list()}); }
+void Session::handle(const PsRequest& /*request*/) { send(PsReply{server_.spawner().list(visibility())}); }
+
+Spawner::Visibility Session::visibility() const { return std::bind_front(&Rights::may_see_app_of, &pass_.rights); }
+
+void Session::handle(const EventsRequest& /*request*/) {
+  is_busy_ = true;
+  subscription_ = std::make_shared<Spawner::Subscriber>([this](uid_t requester, const EventReply& event) {
+    if (pass_.rights.may_see_app_of(requester)) shared_from_this()->send(event);
+  });
+  server_.spawner().subscribe(subscription_);
+  send(OkReply{});
+}
 
 void Session::handle(const ReloadRequest& /*request*/) {
+  pass_.rights.require_administrator("reload");
   is_busy_ = true;
   server_.reload([session = weak_from_this()](const std::optional<std::string>& failure) {
     if (const std::shared_ptr<Session> self = session.lock()) {
@@ -148,6 +172,7 @@ void Session::handle(const ReloadRequest& /*request*/) {
 }
 
 void Session::handle(const StopRequest& /*request*/) {
+  pass_.rights.require_administrator("stop it");
   is_busy_ = awaits_exit_ = true;
   send(OkReply{});
   server_.stop();
@@ -159,8 +184,9 @@ void Session::leak_socket_if_awaiting_exit() {
 
 void Session::send(const Reply& reply) {
   constexpr size_t kMaxUnreadReplies = 16;
+  constexpr size_t kMaxUnreadEvents = 1024;
   if (is_closed_) return;
-  if (writer_.queued_frames() >= kMaxUnreadReplies) return close();
+  if (writer_.queued_frames() >= (subscription_ ? kMaxUnreadEvents : kMaxUnreadReplies)) return close();
   try {
     writer_.push({.payload = encode(reply)});
   } catch (const Error& error) {
@@ -175,11 +201,6 @@ void Session::flush() {
   } catch (const SystemError&) {
     close();
   }
-}
-
-void Session::refuse_and_close(ErrorCode code, const std::string& message) {
-  send(ErrorReply{code, message});
-  close();
 }
 
 void Session::close() {

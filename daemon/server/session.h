@@ -1,13 +1,12 @@
 #pragma once
 
-#include <sys/socket.h>
-
 #include <chrono>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "daemon/base/event_loop.h"
+#include "daemon/server/gate.h"
 #include "daemon/spawn/spawner.h"
 #include "protocol/frame.h"
 #include "protocol/messages.h"
@@ -19,7 +18,10 @@ class Server;
 // One client's connection, in our own protocol.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(Server& server, UniqueFd socket);
+  Session(Server& server, UniqueFd socket, Gate::Pass pass);
+
+  // Says why a connection gets no session.
+  static void turn_away(int socket, const Error& cause);
 
   void start();
   void on_template_changed();
@@ -34,19 +36,22 @@ class Session : public std::enable_shared_from_this<Session> {
   void handle(const KillRequest& request);
   void handle(const StatusRequest& request);
   void handle(const PsRequest& request);
+  void handle(const EventsRequest& request);
   void handle(const ReloadRequest& request);
   void handle(const StopRequest& request);
   void answer_probe();
+  [[nodiscard]] Spawner::Visibility visibility() const;
 
   void send(const Reply& reply);
   void flush();
-  void refuse_and_close(ErrorCode code, const std::string& message);
   void close();
 
   Server& server_;
   UniqueFd socket_;
   Watch watch_;
-  ucred peer_;
+  Gate::Pass pass_;
+  Tally::Share charge_;  // for the request that is being read
+  std::shared_ptr<Spawner::Subscriber> subscription_;
   FrameReader reader_;
   FrameWriter writer_;
   bool is_busy_ = false;  // a reply is outstanding

@@ -69,7 +69,8 @@ void Child::read_reports() {
     if (size != static_cast<ssize_t>(sizeof report)) {
       return fail({concat("the child ", end_ ? end_->describe() : "died", " before it started"), true});
     }
-    if (report.stage == Stage::kForked && !process_) {
+    // Only the first report comes from before the plan, after which another user may control the child.
+    if (!std::exchange(has_reported_, true) && report.stage == Stage::kForked) {
       try {
         process_.emplace(reaper_, report.pid, [this](const ProcessEnd& end) { on_process_end(end); });
         send_assignment();  // not earlier, or the app could end, and be reaped, while its pid is unknown

@@ -61,6 +61,7 @@ class Child {
   std::optional<ProcessEnd> end_;
   Timer late_exit_;
   ChildReport::Stage stage_ = ChildReport::Stage::kForked;
+  bool has_reported_ = false;
   bool is_assigned_ = false;
   bool is_paused_ = false;
 };

@@ -1,12 +1,10 @@
 #include "daemon/spawn/spawner.h"
 
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <csignal>
 
 #include "daemon/base/log.h"
-#include "protocol/error.h"
+#include "daemon/policy/refusal.h"
 #include "protocol/text.h"
 #include "runtime/process/procfs.h"
 
@@ -18,29 +16,22 @@ constexpr size_t kMaxStartingAtOnce = 32;
 constexpr unsigned kMaxAttempts = 5;
 constexpr size_t kMaxEarlySignals = 64;
 
-const std::string& app_name(const SpawnRequest& request) {
-  return request.nice_name.empty() ? request.program.target : request.nice_name;
-}
-
 void set_variable(std::vector<std::string>& environment, const std::string& assignment) {
   const std::string prefix = assignment.substr(0, assignment.find('=') + 1);
   std::erase_if(environment, [&](const std::string& entry) { return entry.starts_with(prefix); });
   environment.push_back(assignment);
 }
 
-Assignment make_assignment(const SpawnRequest& request, const TemplateDesign& design, bool record) {
+Assignment make_assignment(const Order& order, const TemplateDesign& design, bool record) {
+  const SpawnRequest& request = order.request;
   Assignment assignment{request, record};
   std::vector<std::string>& class_path = assignment.request.program.class_path;
   class_path.insert(class_path.begin(), design.later_class_path.begin(), design.later_class_path.end());
   if (class_path.empty() && design.spec.class_path.empty() && request.program.mode == LaunchMode::kClass) {
+    if (!order.may_run_any_code) throw Error("the daemon has no class path to find a permitted class on");
     class_path.emplace_back();  // the app's directory, as under java
   }
   return assignment;
-}
-
-ExitedReply to_reply(const ProcessEnd& end) {
-  if (WIFEXITED(end.wait_status)) return {.status = WEXITSTATUS(end.wait_status)};
-  return {.signal = WTERMSIG(end.wait_status)};
 }
 
 }  // namespace
@@ -50,28 +41,50 @@ Spawner::Spawner(EventLoop& loop, Reaper& reaper, TemplateKeeper& keeper, Callba
       reaper_(reaper),
       keeper_(keeper),
       app_ended_(std::move(app_ended)),
+      planner_(loop, keeper.config()),
       pool_(loop, reaper),
       failure_timer_(loop) {}
 
+// Nobody would be left to enforce a detached app's timeout.
 Spawner::~Spawner() {
   for (auto& [id, app] : apps_) {
-    if (app.started && app.order.request.detach) app.child->process()->disown();
+    if (!app.started) continue;
+    if (app.order.request.detach && !app.order.request.timeout_ms) {
+      app.child->process()->disown();
+      if (app.order.cgroup) app.order.cgroup->abandon();
+    } else {
+      app.end_with(SIGKILL);
+    }
   }
 }
 
 Spawner::AppId Spawner::spawn(Order order) {
+  const Config& config = keeper_.config();
+  if (apps_.size() >= config.max_apps)
+    throw Refusal(ErrorCode::kLimit, concat("the daemon has ", config.max_apps, " apps (max_apps)"));
+  if (!queue_.empty() && queue_.size() >= config.max_queue) {
+    throw Refusal(ErrorCode::kLimit, concat(queue_.size(), " requests are waiting already (max_queue)"));
+  }
+  planner_.prepare(order, config);
+  App app{.order = std::move(order)};
+  if (app.order.request.watch_heap) app.watch_heap();
   const AppId id = next_id_++;
-  if (app_log_) set_variable(order.request.environment, app_log_->variable());
-  apps_.emplace(id, App{.order = std::move(order)});
+  if (app_log_) set_variable(app.order.request.environment, app_log_->variable());
+  apps_.emplace(id, std::move(app));
   queue_.push_back(id);
   serve_queue();
   return id;
 }
 
+void Spawner::enable_pool(bool is_enabled) {
+  if (std::exchange(is_pool_enabled_, is_enabled) == is_enabled) return;
+  pool_.fill_from(keeper_.serving(), is_enabled ? keeper_.config().spares : 0);
+}
+
 void Spawner::on_template_changed() {
   TemplateProcess* const source = keeper_.serving();
   const pid_t pid = source != nullptr ? source->pid() : 0;
-  if (std::exchange(pool_source_, pid) != pid) pool_.fill_from(source, keeper_.config().spares);
+  if (std::exchange(pool_source_, pid) != pid) pool_.fill_from(source, is_pool_enabled_ ? keeper_.config().spares : 0);
   // A file that changed during the boot may have been read before the change, and a waiting caller came after it.
   if (!queue_.empty() && source != nullptr) keeper_.check();
   serve_queue();
@@ -80,7 +93,7 @@ void Spawner::on_template_changed() {
 void Spawner::open_app_log(const std::string& path) {
   const auto name_of = [this](pid_t pid) -> std::optional<std::string> {
     for (const auto& [id, app] : apps_) {
-      if (app.child && app.child->process() && app.child->process()->pid() == pid) return app_name(app.order.request);
+      if (app.child && app.child->process() && app.child->process()->pid() == pid) return app.name();
     }
     return std::nullopt;
   };
@@ -119,7 +132,7 @@ void Spawner::hand_to_child(AppId id, TemplateProcess& source) {
   if (!app.child)
     app.child = std::make_unique<Child>(loop_, reaper_, source.fork(order.plan ? *order.plan : Plan{}), events);
   if (app.attempts++ == 0) app.records = !order.plan && keeper_.wants_recording(order.request.program.target);
-  app.child->assign(make_assignment(order.request, source.design(), app.records), order.descriptors, events);
+  app.child->assign(make_assignment(order, source.design(), app.records), order.descriptors, events);
   ++starting_;
 }
 
@@ -127,15 +140,15 @@ void Spawner::on_started(AppId id) {
   App& app = apps_.at(id);
   --starting_;
   ++hits_;
-  app.started = std::chrono::steady_clock::now();
-  app.order.descriptors.clear();
-  app.order.request.environment = {};
-  const pid_t pid = app.child->process()->pid();
+  app.begin(loop_);
+  const pid_t pid = app.pid();
+  if (app.is_contained()) contained_sessions_.insert(pid);
   log::debug(concat("app ", pid, " started: ", app.order.request.program.target));
   for (const SignalRequest& early : std::exchange(app.early_signals, {})) signal(id, early);
   const auto tell_caller =
       app.order.request.detach ? std::exchange(app.order.tell_caller, nullptr) : app.order.tell_caller;
   if (tell_caller) tell_caller(StartedReply{pid});
+  publish(app, std::nullopt);
   serve_queue();
 }
 
@@ -144,7 +157,9 @@ void Spawner::on_failed(AppId id, const ChildFailure& failure) {
   App& app = apps_.at(id);
   --starting_;
   app.child.reset();
-  if (failure.was_accident && app.attempts < kMaxAttempts) {
+  if (app.order.cgroup && app.order.cgroup->usage().ran_out_of_memory) {
+    finish(id, ErrorReply{ErrorCode::kSpawnFailed, "cannot start the app: the memory limit is too low"});
+  } else if (failure.was_accident && app.attempts < kMaxAttempts) {
     queue_.push_front(id);
   } else {
     log::warning(failure.message);
@@ -155,15 +170,25 @@ void Spawner::on_failed(AppId id, const ChildFailure& failure) {
 
 void Spawner::on_exited(AppId id, const ProcessEnd& end) {
   App& app = apps_.at(id);
-  log::debug(concat("app ", app.child->process()->pid(), ' ', end.describe()));
+  log::debug(concat("app ", app.pid(), ' ', end.describe()));
   if (app.records) keeper_.learn();
-  finish(id, to_reply(end));
+  contained_sessions_.erase(app.pid());
+  const ExitedReply reply = app.account(end);
+  if (!app.order.cgroup) return report_end(id, reply);
+  planner_.retire(std::move(app.order.cgroup),
+                  [this, id, reply](const CgroupUsage& usage) { report_end(id, with_cgroup_usage(reply, usage)); });
+}
+
+void Spawner::report_end(AppId id, const ExitedReply& end) {
+  publish(apps_.at(id), end);
+  finish(id, end);
   pool_.note_app_ended();
 }
 
 void Spawner::finish(AppId id, const Reply& reply) {
   if (app_log_) app_log_->drain();
   const auto entry = apps_.extract(id);
+  if (entry) planner_.retire(std::move(entry.mapped().order.cgroup));
   if (entry && entry.mapped().order.tell_caller) entry.mapped().order.tell_caller(reply);
   app_ended_();
 }
@@ -192,52 +217,71 @@ void Spawner::abandon(AppId id) {
   App& app = found->second;
   app.order.tell_caller = nullptr;
   if (app.started) {
-    if (!app.order.request.detach) app.child->process()->signal(SIGKILL);
+    if (!app.order.request.detach) app.end_with(SIGKILL);
     return;
   }
   if (app.child) --starting_;
+  planner_.retire(std::move(app.order.cgroup));
   std::erase(queue_, id);
   apps_.erase(found);
   serve_queue();
 }
 
-bool Spawner::kill(pid_t pid, int signal) {
-  for (auto& [id, app] : apps_) {
-    if (!app.started || app.child->process()->pid() != pid) continue;
-    app.child->process()->signal(signal);
+bool Spawner::kill(pid_t pid, int signal, const Visibility& is_visible) {
+  for (const auto& [id, app] : apps_) {
+    if (!app.started || app.pid() != pid || !is_visible(app.order.uid)) continue;
+    signal == SIGTERM || signal == SIGKILL ? app.end_with(signal) : app.child->process()->signal(signal);
     return true;
   }
   return false;
 }
 
-void Spawner::signal_attached_apps(int signal) {
-  for (auto& [id, app] : apps_) {
-    if (!app.order.request.detach) this->signal(id, {.signal = signal});
+void Spawner::end_attached_apps(int signal) {
+  for (const auto& [id, app] : apps_) {
+    if (app.order.request.detach) continue;
+    app.started ? app.end_with(signal) : this->signal(id, {.signal = signal});
+    this->signal(id, {.signal = SIGCONT});
   }
+}
+
+void Spawner::subscribe(std::weak_ptr<Subscriber> subscriber) {
+  std::erase_if(subscribers_, std::mem_fn(&std::weak_ptr<Subscriber>::expired));
+  subscribers_.push_back(std::move(subscriber));
+}
+
+void Spawner::publish(const App& app, const std::optional<ExitedReply>& end) {
+  if (subscribers_.empty()) return;
+  const AppInfo info = app.info();
+  const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  const EventReply event{
+      .time_ms = static_cast<uint64_t>(now), .pid = info.pid, .uid = info.uid, .name = info.name, .end = end};
+  for (const std::weak_ptr<Subscriber>& each : subscribers_) {
+    if (const std::shared_ptr<Subscriber> subscriber = each.lock()) (*subscriber)(app.order.uid, event);
+  }
+}
+
+size_t Spawner::apps_ordered_by(uid_t requester) const {
+  return static_cast<size_t>(
+      std::ranges::count(apps_, requester, [](const auto& entry) { return entry.second.order.uid; }));
+}
+
+bool Spawner::contains(pid_t pid) const {
+  return (!contained_sessions_.empty() && contained_sessions_.contains(::getsid(pid))) ||
+         planner_.is_in_app_cgroup(pid);
 }
 
 bool Spawner::has_attached_apps() const {
   return std::ranges::any_of(apps_, [](const auto& entry) { return entry.second.order.tell_caller != nullptr; });
 }
 
-std::vector<AppInfo> Spawner::list() const {
+std::vector<AppInfo> Spawner::list(const Visibility& is_visible) const {
   std::vector<AppInfo> infos;
   for (const auto& [id, app] : apps_) {
-    if (!app.started) continue;
-    const SpawnRequest& request = app.order.request;
-    const pid_t pid = app.child->process()->pid();
-    const MemoryUse memory = memory_use(pid);
-    AppInfo info{.pid = pid,
-                 .uid = app.order.uid,
-                 .name = app_name(request),
-                 .command = {request.program.target},
-                 .detached = request.detach,
-                 .uptime_ms = static_cast<uint64_t>((std::chrono::steady_clock::now() - *app.started) /
-                                                    std::chrono::milliseconds(1)),
-                 .private_kb = memory.private_kb,
-                 .shared_kb = memory.shared_kb};
-    info.command.insert(info.command.end(), request.program.arguments.begin(), request.program.arguments.end());
-    infos.push_back(std::move(info));
+    if (!app.started || !is_visible(app.order.uid)) continue;
+    AppInfo& info = infos.emplace_back(app.info());
+    const MemoryUse memory = memory_use(info.pid);
+    info.private_kb = memory.private_kb;
+    info.shared_kb = memory.shared_kb;
   }
   return infos;
 }

@@ -44,7 +44,7 @@ Specialization with_identity(const ServiceSpec& service) {
 void kill_service_processes(pid_t leader) {
   // Where /proc is missing, or is another pid namespace's, only the process group can be told.
   std::error_code error;
-  if (std::filesystem::read_symlink("/proc/self", error) == concat(::getpid())) return kill_process_tree(leader);
+  if (std::filesystem::read_symlink("/proc/self", error) == concat(::getpid())) return ProcessTree(leader).kill();
   ::kill(-leader, SIGKILL);
   ::kill(leader, SIGKILL);
 }

@@ -45,7 +45,7 @@ struct BootDone {
 
 using BootEvent = std::variant<BootProgress, BootFailed, BootDone>;
 
-// What a child gets, with the request's descriptors.
+// What a child gets, with the request's descriptors and, if it has `watch_heap`, then a file of one byte.
 struct Assignment {
   SpawnRequest request;
   bool record = false;  // whether to add the classes that the app loads to the profile

@@ -38,6 +38,12 @@ uint32_t find_gid(const std::string& group) {
   return number ? *number : find_entry(::getgrnam, group, "group").gr_gid;
 }
 
+IdRange find_uids(const std::string& users) {
+  if (users.find_first_not_of("0123456789- ") == std::string::npos) return parse_range(users);
+  const uint32_t uid = find_uid(users);
+  return {uid, uid};
+}
+
 void apply_account(Specialization& specialization) {
   const bool has_user = !specialization.user.empty();
   if (!has_user && (!specialization.uid || specialization.gid)) return;

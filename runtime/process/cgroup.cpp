@@ -109,12 +109,10 @@ CgroupUsage Cgroup::usage() const {
           .ran_out_of_memory = find_number(read_control(folder_, "memory.events"), "oom_kill ") > 0U};
 }
 
-bool Cgroup::is_populated() const { return find_number(read_control(folder_, "cgroup.events"), "populated ") == 1U; }
-
-UniqueFd Cgroup::watch() const {
-  UniqueFd events = open_file(concat(folder_, "/cgroup.events"), O_RDONLY);
-  read_to_end(events.get());  // the kernel reports changes since the last read
-  return events;
+// If there is no descriptor to read with, it may be.
+bool Cgroup::is_populated() const {
+  return find_number(read_control(folder_, "cgroup.events"), "populated ") != 0U &&
+         has_control(folder_, "cgroup.events");
 }
 
 CgroupRoot::CgroupRoot(std::string folder) : folder_(std::move(folder)) {

@@ -9,7 +9,6 @@
 #include <string>
 
 #include "protocol/specialization.h"
-#include "protocol/unique_fd.h"
 
 namespace zygote {
 
@@ -33,9 +32,6 @@ class Cgroup {
   void kill() const noexcept;
   [[nodiscard]] CgroupUsage usage() const;
   [[nodiscard]] bool is_populated() const;
-
-  // The descriptor has POLLPRI once is_populated() may have changed.
-  [[nodiscard]] UniqueFd watch() const;
 
   // Leaves the cgroup and its processes as they are.
   void abandon() { folder_.clear(); }

@@ -94,7 +94,7 @@ void plan_scheduling(Plan& plan, const Specialization& wanted) {
 }
 
 void plan_namespaces(Plan& plan, const Specialization& wanted) {
-  if (wanted.new_mount_namespace || !wanted.empty_folders.empty()) plan.namespaces |= CLONE_NEWNS;
+  if (wanted.needs_mount_namespace()) plan.namespaces |= CLONE_NEWNS;
   if (wanted.new_network_namespace) plan.namespaces |= CLONE_NEWNET;
   if (wanted.new_ipc_namespace) plan.namespaces |= CLONE_NEWIPC;
   std::string folders;

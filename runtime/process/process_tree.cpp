@@ -45,37 +45,48 @@ std::vector<ProcessLinks> list_processes() {
 }
 
 // The folder's descriptor stays with one process, so a signal never reaches another that took over the number.
-void signal_exactly(const ProcessLinks& process, int signal) {
-  const UniqueFd handle(::open(concat("/proc/", process.pid).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  const auto now = read_links(process.pid);
-  if (now && now->start_time == process.start_time) ::syscall(SYS_pidfd_send_signal, handle.get(), signal, nullptr, 0);
-}
-
-// Returns whether it found any.
-bool stop_new_members(pid_t root, std::map<pid_t, ProcessLinks>& members) {
-  const auto is_member = [&](pid_t pid) { return pid == root || members.contains(pid); };
-  const size_t known = members.size();
-  for (const ProcessLinks& process : list_processes()) {
-    if (is_member(process.pid) || !(is_member(process.parent) || is_member(process.session))) continue;
-    signal_exactly(process, SIGSTOP);
-    members.emplace(process.pid, process);
-  }
-  return members.size() > known;
+// Returns whether the process is still there.
+bool signal_exactly(pid_t pid, const std::string& start_time, int signal) {
+  const UniqueFd handle(::open(concat("/proc/", pid).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const std::optional<ProcessLinks> now = read_links(pid);
+  return now && now->start_time == start_time &&
+         ::syscall(SYS_pidfd_send_signal, handle.get(), signal, nullptr, 0) == 0;
 }
 
 }  // namespace
 
+// Returns whether there were any.
+bool ProcessTree::find_new_members(int signal) {
+  const auto is_member = [this](pid_t pid) { return pid == root_ || members_.contains(pid); };
+  const size_t known = members_.size();
+  for (const ProcessLinks& process : list_processes()) {
+    if (is_member(process.pid) || !(is_member(process.parent) || is_member(process.session))) continue;
+    signal_exactly(process.pid, process.start_time, signal);
+    members_.emplace(process.pid, process.start_time);
+  }
+  return members_.size() > known;
+}
+
+// Forgets those that are gone, whose numbers may since have passed to strangers.
+void ProcessTree::signal_members(int signal) {
+  ::kill(-root_, signal);
+  ::kill(root_, signal);
+  std::erase_if(members_,
+                [signal](const auto& member) { return !signal_exactly(member.first, member.second, signal); });
+}
+
+void ProcessTree::note_members() {
+  signal_members(0);
+  find_new_members(0);
+}
+
 // Killing a parent first would cut the link to its children, so all are stopped until no new one appears.
-void kill_process_tree(pid_t root) noexcept {
+void ProcessTree::kill() {
   constexpr int kMostScans = 32;  // the tree may fork for ever, and the caller has other work
-  ::kill(root, SIGSTOP);
-  ::kill(-root, SIGSTOP);
-  std::map<pid_t, ProcessLinks> members;
+  signal_members(SIGSTOP);
   int scans = 1;
-  while (stop_new_members(root, members) && scans < kMostScans) ++scans;
-  for (const auto& [pid, process] : members) signal_exactly(process, SIGKILL);
-  ::kill(-root, SIGKILL);
-  ::kill(root, SIGKILL);
+  while (find_new_members(SIGSTOP) && scans < kMostScans) ++scans;
+  signal_members(SIGKILL);
 }
 
 }  // namespace zygote

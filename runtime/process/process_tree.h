@@ -2,12 +2,30 @@
 
 #include <sys/types.h>
 
+#include <map>
+#include <string>
+
 namespace zygote {
 
-// Sends SIGKILL to `root`, its descendants and the members of every session that one of these leads. `root` must be a
-// child that has not been reaped, so that its number still means it; it may have exited.
+// A process, its descendants, and the members of every session that one of these leads. The root must be a child that
+// has not been reaped, so that its number still means it; it may have exited.
 //
-// A process that has both left its session and lost its parent is no longer linked to the tree. Only a cgroup holds it.
-void kill_process_tree(pid_t root) noexcept;
+// A process that has both left its session and lost its parent is no longer linked to the tree, unless note_members()
+// saw it before that. Only a cgroup always holds it.
+class ProcessTree {
+ public:
+  explicit ProcessTree(pid_t root) : root_(root) {}
+
+  void note_members();
+  // Sends SIGKILL to them all.
+  void kill();
+
+ private:
+  bool find_new_members(int signal);
+  void signal_members(int signal);
+
+  pid_t root_;
+  std::map<pid_t, std::string> members_;  // with their start times, which tell them from later holders of the number
+};
 
 }  // namespace zygote

@@ -15,7 +15,7 @@ struct SeccompProfile {
   std::string base = "jvm";
   std::vector<std::string> allow;
   std::vector<std::string> deny;
-  bool operator==(const SeccompProfile&) const = default;
+  auto operator<=>(const SeccompProfile&) const = default;
 };
 
 using SeccompProgram = std::vector<uint64_t>;

@@ -22,6 +22,7 @@ add_library(zygote_vm STATIC
   boot.cpp
   child_process.cpp
   exit.cpp
+  heap_flag.cpp
   host_natives.cpp
   main_method.cpp
   process_title.cpp

@@ -19,6 +19,7 @@
 #include "runtime/natives/lifecycle.h"
 #include "runtime/vm/child_process.h"
 #include "runtime/vm/exit.h"
+#include "runtime/vm/heap_flag.h"
 #include "runtime/vm/main_method.h"
 
 namespace zygote {
@@ -104,6 +105,10 @@ Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   std::optional<Frame> frame = FrameReader().read(socket);
   if (!frame) _exit(0);
   Assignment assignment = decode_assignment(frame->payload);
+  if (assignment.request.watch_heap) {
+    map_heap_flag(env, frame->descriptors.back().get());
+    frame->descriptors.pop_back();
+  }
   adopt_process_state(assignment.request, std::move(frame->descriptors));
   refresh(env, context, assignment.request.program);
   begin_app(env, assignment.record);
@@ -137,7 +142,7 @@ void run_app(JNIEnv* env, TemplateContext& context, int socket) {
   try {
     MainMethod(env, context.vm, assignment.request.program).call();
   } catch (const jni::PendingException&) {
-    // It stays pending for the thread's handler.
+    report_heap_exhaustion(env);  // the exception stays pending for the thread's handler
   }
   end_after_main(env);
 }

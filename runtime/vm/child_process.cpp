@@ -12,9 +12,11 @@
 #include <array>
 #include <csignal>
 #include <ctime>
+#include <filesystem>
 #include <span>
 
 #include "protocol/error.h"
+#include "protocol/text.h"
 #include "runtime/control/child_report.h"
 #include "runtime/vm/process_title.h"
 
@@ -58,6 +60,13 @@ std::vector<std::string> command_line(const SpawnRequest& request) {
   return words;
 }
 
+// A directory's descriptor leads into the mount namespace where it was opened, and from there to all that ours
+// covers.
+void enter_directory_by_name() {
+  const std::string path = std::filesystem::read_symlink("/proc/self/cwd");
+  check(chdir(path.c_str()), concat("working directory ", path));
+}
+
 UniqueFd take_last(std::vector<UniqueFd>& descriptors) {
   UniqueFd last = std::move(descriptors.back());
   descriptors.pop_back();
@@ -75,17 +84,19 @@ void adopt_process_state(const SpawnRequest& request, std::vector<UniqueFd> desc
   has_own_terminal = request.has_terminal;
   if (request.has_terminal) check(ioctl(take_last(descriptors).get(), TIOCSCTTY, 0), "controlling terminal");
   check(request.has_directory ? fchdir(take_last(descriptors).get()) : chdir("/"), "working directory");
+  if (request.specialization.needs_mount_namespace()) enter_directory_by_name();
   place_descriptors(request.descriptors, std::move(descriptors));
   if (request.umask) umask(*request.umask);
   ignore_signals(request.ignored_signals);
   adopt_command_line(command_line(request), request.environment);
   tzset();  // localtime_r() does not look at TZ again by itself
   if (!request.nice_name.empty()) set_process_name(request.nice_name);
-  if (request.detach) prctl(PR_SET_PDEATHSIG, 0);
+  // Only the daemon can enforce a timeout.
+  if (request.detach && !request.timeout_ms) prctl(PR_SET_PDEATHSIG, 0);
 }
 
-// When a session's leader exits, the kernel sends SIGHUP to its terminal's foreground group, and the app's subprocesses
-// are in that. So the foreground goes to a new group, whose one member has ended already.
+// When a session's leader exits, the kernel sends SIGHUP to its terminal's foreground group, and the app's
+// subprocesses are in that. So the foreground goes to a new group, whose one member has ended already.
 void spare_subprocesses_the_hang_up() {
   const UniqueFd terminal(has_own_terminal ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1);
   if (!terminal) return;

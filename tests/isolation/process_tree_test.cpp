@@ -19,7 +19,7 @@ TEST_CASE("killing a tree reaches other groups, other sessions and orphans, and 
   tree.read_line();
   tree.read_line();
 
-  kill_process_tree(tree.pid());
+  ProcessTree(tree.pid()).kill();
   tree.read_to_end();
   CHECK(tree.wait().signal() == SIGKILL);
   CHECK(bystander.running());

@@ -17,7 +17,7 @@ constexpr uint32_t kWorker = 1'900'100;
 
 Peer root_peer() { return {.pid = 1, .capabilities = 0xff, .bounding_capabilities = 0xff}; }
 Peer alice() { return {.pid = 2, .uid = kAlice, .gid = kAlice, .groups = {kStaff}, .bounding_capabilities = 0x0f}; }
-Grant plain_grant() { return {.users = IdRange{kAlice, kAlice}}; }
+Grant plain_grant() { return {.users = {{kAlice, kAlice}}}; }
 
 Allowance allowance_of(pid_t pid) {
   const bool is_daemon = pid == root_peer().pid;
@@ -41,8 +41,8 @@ Specialization granted(const Specialization& wanted, const Grant& grant = plain_
 TEST_CASE("only a grant admits a stranger") {
   CHECK_THROWS_AS(rights_of(alice()), Denied);
   CHECK_THROWS_AS(rights_of(alice(), {Grant{}}), Denied);
-  CHECK_THROWS_AS(rights_of(alice(), {{.users = IdRange{kAlice, kAlice}, .group = kWorker}}), Denied);
-  const Rights rights = rights_of(alice(), {{.group = kStaff}});
+  CHECK_THROWS_AS(rights_of(alice(), {{.users = {{kWorker, kWorker}}, .groups = {kWorker}}}), Denied);
+  const Rights rights = rights_of(alice(), {{.groups = {kStaff}}});
   CHECK_THROWS_WITH(rights.require_administrator("reload"), contains("only root and the daemon's owner may reload"));
   CHECK(rights.may_see_app_of(kAlice));
   CHECK_FALSE(rights.may_see_app_of(0));
@@ -102,12 +102,12 @@ TEST_CASE("a grant lends ids, capabilities and namespaces") {
 
 TEST_CASE("a list of classes leaves no way to bring other code") {
   Grant grant = plain_grant();
-  grant.classes = {"a.Main", "tools.*"};
+  grant.classes = Arguments{"a.Main", "tools.*"};
   const Rights rights = rights_of(alice(), {grant});
   SpawnRequest allowed{.program = {.target = "tools.x.Y", .arguments = {"z"}}, .environment = {"LD_PRELOAD=x"}};
   rights.authorize(allowed);
   CHECK(allowed.environment.empty());
-  CHECK_FALSE(rights.may_trace_apps());
+  CHECK_FALSE(rights.may_run_any_code());
 
   SpawnRequest refused{.program = GENERATE(values<Program>({
                            {.target = "a.Main2"},
@@ -122,8 +122,8 @@ TEST_CASE("asking the daemon is no way out of confinement") {
   Peer root = root_peer();
   SECTION("a sandboxed peer is refused, root included") {
     root.confinement = "a seccomp filter";
-    CHECK_THROWS_WITH(rights_of(root, {{.users = IdRange{0, 0}}}), contains("from a seccomp filter"));
-    CHECK_FALSE(rights_of(root, {{.users = IdRange{0, 0}, .confined = true}}).is_administrator());
+    CHECK_THROWS_WITH(rights_of(root, {{.users = {{0, 0}}}}), contains("from a seccomp filter"));
+    CHECK_FALSE(rights_of(root, {{.users = {{0, 0}}, .confined = true}}).is_administrator());
   }
   SECTION("no-new-privs is passed on") {
     root.no_new_privileges = true;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "protocol/messages.h"
+
+namespace zygote {
+
+// An option of `zygotectl spawn` that limits or confines the app.
+struct SpawnOption {
+  const char* name;
+  const char* value;  // what the help calls it; null for a flag
+  const char* help;
+  void (*apply)(SpawnRequest& request, const std::string& text);  // throws Error for a bad value
+};
+
+std::span<const SpawnOption> spawn_options();
+
+}  // namespace zygote

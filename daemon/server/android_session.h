@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "daemon/android/command.h"
+#include "daemon/android/framing.h"
+#include "daemon/base/event_loop.h"
+#include "daemon/server/gate.h"
+
+namespace zygote {
+
+class Server;
+
+// One client's connection, in Android's protocol. That has no way to say why a request failed, so the log does.
+class AndroidSession : public std::enable_shared_from_this<AndroidSession> {
+ public:
+  AndroidSession(Server& server, UniqueFd socket, Gate::Pass pass);
+
+  // Serves requests until one must wait for its answer.
+  void resume();
+
+ private:
+  void receive();
+  // Empty if the answer comes later.
+  std::optional<std::string> answer(const std::vector<std::string>& arguments);
+  std::optional<std::string> execute(android::Command command);
+  void spawn(SpawnRequest request);
+  std::function<void(const std::string&)> late_answer();
+  bool send(const std::string& reply);
+  void close();
+
+  Server& server_;
+  UniqueFd socket_;
+  Watch watch_;
+  Gate::Pass pass_;
+  android::RequestReader reader_;
+  Timer resumption_;
+};
+
+}  // namespace zygote

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "daemon/base/tally.h"
+#include "protocol/messages.h"
+#include "protocol/unique_fd.h"
+#include "runtime/process/cgroup.h"
+#include "runtime/process/plan.h"
+
+namespace zygote {
+
+// A request that has been checked and admitted.
+struct Order {
+  SpawnRequest request;
+  std::vector<UniqueFd> descriptors;
+  uid_t uid = 0;  // who asked
+  bool may_run_any_code = true;
+  Tally::Share charge;  // for the memory that it holds until the app starts
+  // Gets an ErrorReply, or a StartedReply and then, unless the app is detached, an ExitedReply. Never during spawn().
+  std::function<void(const Reply&)> tell_caller;
+
+  // These are the Planner's to fill in.
+  std::unique_ptr<const Plan> plan;  // null leaves the child as the template is, so that a spare can serve
+  std::unique_ptr<Cgroup> cgroup;
+};
+
+}  // namespace zygote

@@ -1,0 +1,68 @@
+#include "daemon/spawn/planner.h"
+
+#include "daemon/policy/refusal.h"
+#include "protocol/text.h"
+#include "runtime/process/compile_plan.h"
+
+namespace zygote {
+
+Planner::Planner(EventLoop& loop, const Config& config) : retirement_timer_(loop) {
+  if (!config.cgroup.empty()) cgroups_.emplace(config.cgroup);
+}
+
+void Planner::prepare(Order& order, const Config& config) {
+  const Specialization& wanted = order.request.specialization;
+  order.cgroup = make_cgroup(order.request);
+  if (wanted == Specialization{} && !order.cgroup && order.may_run_any_code) return;
+
+  PlanResources resources{.is_traceable = order.may_run_any_code};
+  if (order.cgroup) resources.cgroup_folder = order.cgroup->folder();
+  if (!wanted.seccomp_profile.empty()) resources.seccomp_program = seccomp_program(wanted.seccomp_profile, config);
+  const Plan plan = compile_plan(wanted, resources);
+  if (plan != Plan{}) order.plan = std::make_unique<const Plan>(plan);
+}
+
+// A timeout gets a cgroup too if there is one to be had, since no process can slip out of that.
+std::unique_ptr<Cgroup> Planner::make_cgroup(const SpawnRequest& request) {
+  if (!request.specialization.needs_cgroup() && !(request.timeout_ms && cgroups_)) return nullptr;
+  try {
+    if (!cgroups_) throw Error("memory, CPU and task limits need \"cgroup\" in the daemon's configuration");
+    return std::make_unique<Cgroup>(cgroups_->next_app_folder(), request.specialization);
+  } catch (const Error& error) {
+    throw Refusal(ErrorCode::kSpawnFailed, error.what());
+  }
+}
+
+const SeccompProgram& Planner::seccomp_program(const std::string& name, const Config& config) {
+  const auto named = config.seccomp.find(name);
+  if (named == config.seccomp.end()) throw Error(concat("no seccomp profile is named \"", printable(name), '"'));
+  SeccompProgram& program = seccomp_programs_[named->second];
+  if (program.empty()) program = compile_seccomp(named->second);
+  return program;
+}
+
+void Planner::retire(std::unique_ptr<Cgroup> cgroup, std::function<void(const CgroupUsage&)> on_empty) {
+  if (!cgroup) return;
+  retiring_.push_back({std::move(cgroup), std::move(on_empty)});
+  retirement_timer_.start({}, [this] { remove_empty_cgroups(std::chrono::milliseconds(1)); });
+}
+
+// Polling needs no descriptor for each cgroup, and tries again if there was none to spare for the kill.
+void Planner::remove_empty_cgroups(std::chrono::milliseconds next_wait) {
+  for (Retiring& entry : std::exchange(retiring_, {})) {
+    entry.cgroup->kill();
+    if (entry.cgroup->is_populated()) {
+      retiring_.push_back(std::move(entry));
+      continue;
+    }
+    const CgroupUsage usage = entry.cgroup->usage();
+    entry.cgroup.reset();
+    if (entry.on_empty) entry.on_empty(usage);
+  }
+  if (retiring_.empty() || retirement_timer_.is_running()) return;
+  retirement_timer_.start(next_wait, [this, next_wait] {
+    remove_empty_cgroups(std::min<std::chrono::milliseconds>(next_wait * 2, std::chrono::seconds(1)));
+  });
+}
+
+}  // namespace zygote
