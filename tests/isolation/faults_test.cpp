@@ -1,0 +1,248 @@
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+#include <future>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/isolation/rig.h"
+#include "tests/support/proc.h"
+#include "tests/support/test.h"
+
+namespace zygote::testing {
+namespace {
+
+// A daemon with one spare, whose apps record that they ran.
+class FaultRig : public Rig {
+ public:
+  FaultRig() : Rig(R"("spares": 1)"), idle_(settle(1)) {
+    Connection connection = connect();
+    connection.call<StatusReply>(StatusRequest{});  // by now the daemon has closed the earlier ones
+    idle_descriptors_ = count_descriptors(daemon.pid()) - 1;
+  }
+
+  [[nodiscard]] pid_t first_template() const { return idle_.template_pid; }
+  [[nodiscard]] pid_t first_spare() const { return idle_.spares.at(0); }
+  [[nodiscard]] std::string runs() const { return try_read_file(files / "runs").value_or(""); }
+
+  // Returns once the daemon holds the request. A nice value takes a fresh fork.
+  [[nodiscard]] Connection order(std::optional<int> nice = std::nullopt) const {
+    Connection connection = connect();
+    SpawnRequest request = subject_request({"append", files / "runs", "ran"});
+    request.specialization.nice = nice;
+    connection.send(request);
+    REQUIRE(wait_until([this] { return status().apps == 1; }));
+    return connection;
+  }
+
+  void check_nothing_leaked() const {
+    settle(1);
+    CHECK(wait_until([this] { return with_children(daemon.pid()).size() == 3; }));
+    CHECK(wait_until([this] { return count_descriptors(daemon.pid()) == idle_descriptors_; }));
+  }
+
+ private:
+  StatusReply idle_;
+  size_t idle_descriptors_ = 0;
+};
+
+void halt(pid_t pid) {
+  ::kill(pid, SIGSTOP);
+  REQUIRE(wait_until([pid] { return field_of_each_thread(pid, "State:").at(0).starts_with('T'); }));
+}
+
+int status_of(Connection connection) {
+  connection.expect<StartedReply>();
+  return connection.expect<ExitedReply>().status.value_or(-1);
+}
+
+rlimit set_descriptor_limit(pid_t pid, rlim_t soft) {
+  rlimit old{};
+  ::prlimit(pid, RLIMIT_NOFILE, nullptr, &old);
+  const rlimit changed{soft, old.rlim_max};
+  REQUIRE(::prlimit(pid, RLIMIT_NOFILE, &changed, nullptr) == 0);
+  return old;
+}
+
+TEST_CASE("a request survives the death of the spare or template that had it, and runs once") {
+  const FaultRig rig;
+  const bool is_spare = GENERATE(true, false);
+  const pid_t victim = is_spare ? rig.first_spare() : rig.first_template();
+  if (is_spare) halt(rig.first_template());  // no other spare can come meanwhile
+  halt(victim);
+  Connection connection = rig.order(is_spare ? std::nullopt : std::optional(19));
+  ::kill(victim, SIGKILL);
+  if (is_spare) ::kill(rig.first_template(), SIGCONT);
+  CHECK(status_of(std::move(connection)) == 0);
+  rig.check_nothing_leaked();
+  CHECK(rig.runs() == "ran\n");
+}
+
+TEST_CASE("an app survives its template, and an idle spare is replaced") {
+  const FaultRig rig;
+  WaitingApp app(rig.spawn({"--nice", "19"}, {"wait"}));
+  ::kill(rig.first_spare(), SIGKILL);
+  ::kill(rig.first_template(), SIGKILL);
+  CHECK(output_of(rig.spawn({}, {"echo", "again"})) == "again\n");
+  app.client.close_input();
+  CHECK(app.client.wait().ok());
+  rig.check_nothing_leaked();
+}
+
+TEST_CASE("a client that dies leaves nothing behind") {
+  const FaultRig rig;
+  SECTION("in the middle of its request") { write_all(rig.connect().socket(), {"\0\0\1\0{", 5}); }
+  SECTION("before the fork, or before its spare has started") {
+    const std::optional<int> nice = GENERATE(std::optional(19), std::optional<int>());
+    halt(nice ? rig.first_template() : rig.first_spare());
+    static_cast<void>(rig.order(nice));
+    REQUIRE(wait_until([&] { return rig.status().apps == 0; }));
+    ::kill(rig.first_template(), SIGCONT);
+  }
+  SECTION("while its app runs") {
+    WaitingApp(rig.spawn({}, {"exec", "sh", "-c", "echo $PPID; sleep 1000"})).client.signal(SIGKILL);
+  }
+  rig.check_nothing_leaked();
+  CHECK(rig.runs().empty());
+}
+
+TEST_CASE("a killed daemon takes its processes along, and another takes over its socket") {
+  FaultRig rig;
+  WaitingApp app(rig.spawn({"--nice", "19"}, {"wait"}));
+  halt(rig.first_spare());
+  Connection unserved = rig.connect();
+  unserved.send(subject_request({"append", rig.files / "runs", "ran"}));
+  const std::vector<pid_t> family = with_children(rig.daemon.pid());
+  rig.daemon.process().signal(SIGKILL);
+
+  CHECK_THROWS_WITH(unserved.receive(), contains("closed the connection"));
+  CHECK(app.client.wait().exit_code() == kClientFailureStatus);
+  for (const pid_t pid : family) CHECK(wait_until([pid] { return is_gone(pid); }));
+
+  const Process successor({.argv = {program("zygoted"), "--socket", rig.daemon.socket(), "--java-home",
+                                    default_jdk().home, "--config", rig.files / "config.json"}});
+  REQUIRE(wait_until([&] { return Connection::try_open(rig.daemon.socket()).has_value(); }));
+  CHECK(output_of(rig.spawn({}, {"echo", "back"})) == "back\n");
+}
+
+TEST_CASE("a thread that cannot be cloned fails only its request") {
+  if (::geteuid() != 0) return skip("needs a uid that nothing else runs as");
+  const FaultRig rig;
+  CHECK_THAT(run(rig.spawn({"--uid", "1900077", "--rlimit", "nproc=3"}, {"echo"})).err,
+             contains("revive threads: Resource temporarily unavailable"));
+  rig.check_nothing_leaked();
+}
+
+TEST_CASE("a fork that fails is reported, and forks resume when they can") {
+  if (::geteuid() != 0) return skip("needs a uid that nothing else runs as");
+  const Account owner{1'900'078, 1'900'078};
+  const TempDir home;
+  for (const char* folder : {"bin", "lib"})
+    std::filesystem::copy(installed_file(folder), home / folder, std::filesystem::copy_options::recursive);
+  std::filesystem::copy_file(fixture_jar("isolation"), home / "subject.jar");
+  REQUIRE(::chown(home.path().c_str(), owner.uid, owner.gid) == 0);
+  const auto as_owner = [&](const Arguments& words) { return as(owner, {.argv = words, .cwd = home.path()}); };
+  if (!run(as_owner({"test", "-r", default_jdk().home + "/release"})).ok())
+    return skip("other accounts cannot read the JDK");
+  const Process daemon(as_owner(
+      {"bin/zygoted", "--socket", "socket", "--java-home", default_jdk().home, "-cp", "subject.jar", "--spares", "0"}));
+  REQUIRE(wait_until([&] { return Connection::try_open(home / "socket", owner.uid).has_value(); }));
+  const Command spawn = as_owner({"bin/zygotectl", "--socket", "socket", "spawn", "Subject", "echo"});
+  REQUIRE(run(spawn).ok());
+
+  const std::string template_pid =
+      concat(Connection::open(home / "socket", owner.uid).call<StatusReply>(StatusRequest{}).template_pid);
+  output_of(as_owner({"prlimit", "--pid", template_pid, "--nproc=1:"}));
+  CHECK_THAT(run(spawn).err, contains("fork: Resource temporarily unavailable"));
+  output_of(as_owner({"prlimit", "--pid", template_pid, "--nproc=500:"}));
+  CHECK(run(spawn).ok());
+}
+
+TEST_CASE("a daemon that runs out of descriptors refuses or serves, and recovers") {
+  const FaultRig rig;
+  const rlim_t in_use = count_descriptors(rig.daemon.pid());
+  const rlim_t usual = set_descriptor_limit(rig.daemon.pid(), in_use).rlim_cur;
+  std::string expected_runs;
+  size_t refusals = 0;
+  // Each round runs out at a later step of the spawn.
+  for (rlim_t spare_descriptors = 2; spare_descriptors < 16; ++spare_descriptors) {
+    set_descriptor_limit(rig.daemon.pid(), in_use + spare_descriptors);
+    const Result result = run(rig.spawn({}, {"append", "runs", concat(spare_descriptors)}));
+    if (result.ok()) {
+      expected_runs += concat(spare_descriptors, '\n');
+    } else {
+      ++refusals;
+      CHECK_THAT(result.err, contains("Too many open files"));
+    }
+  }
+  CHECK(refusals > 0);
+  set_descriptor_limit(rig.daemon.pid(), 3);
+  Connection unaccepted = rig.connect();
+  REQUIRE(wait_until([&] { return rig.daemon.log().find("cannot accept") != std::string::npos; }));
+  set_descriptor_limit(rig.daemon.pid(), usual);
+  CHECK(Connection(std::move(unaccepted)).call<StatusReply>(StatusRequest{}).state == "ready");
+  rig.check_nothing_leaked();
+  CHECK(rig.runs() == expected_runs);
+}
+
+TEST_CASE("a reload that hangs or is bad leaves the old template serving") {
+  const FaultRig rig;
+  REQUIRE(::mkfifo((rig.files / "never-written").c_str(), 0600) == 0);
+  const auto& [settings, message] = GENERATE(table<std::string, std::string>({
+      {R"("boot_timeout": 1, "preload": "never-written")", "did not boot within 1 seconds"},
+      {R"("vm_options": ["-XX:+NoSuchOption"])", "NoSuchOption"},
+      {R"("allow": [{"users": "no-such-account"}])", R"(line 2: "allow.users": no account)"},
+      {R"("seccomp": {"mine": {"deny": ["fly"]}})", R"(profile "mine": no system call is named "fly")"},
+  }));
+  rig.configure(settings);
+  CHECK_THAT(run(rig.control({"reload"})).err, contains(message));
+  CHECK(rig.status().template_pid == rig.first_template());
+  CHECK(output_of(rig.spawn({}, {"echo", "still"})) == "still\n");
+  rig.check_nothing_leaked();
+}
+
+TEST_CASE("a template that keeps failing is retried ever more slowly, until it boots") {
+  const TempDir folder;
+  const std::string list = folder.write("classes", "Subject\n");
+  const Rig rig(concat(R"("preload": ")", list, '"'));
+  std::filesystem::remove(list);
+  const auto began = std::chrono::steady_clock::now();
+  ::kill(rig.status().template_pid, SIGKILL);
+  REQUIRE(wait_until([&] { return rig.status().template_boots >= 6; }));
+  CHECK(std::chrono::steady_clock::now() - began >= std::chrono::milliseconds(100 + 300 + 700 + 1500));
+  CHECK_THAT(run(rig.spawn({}, {"echo"})).err, contains(list));
+
+  folder.write("classes", "Subject\n");
+  rig.settle();
+  CHECK(output_of(rig.spawn({}, {"echo", "back"})) == "back\n");
+}
+
+TEST_CASE("reloading under load drops no request") {
+  const FaultRig rig;
+  std::atomic<bool> is_done = false;
+  const auto keep_spawning = [&](std::optional<int> nice) {
+    size_t served = 0;
+    for (SpawnRequest request = subject_request({"append", rig.files / "runs", ""}); !is_done; ++served) {
+      request.specialization.nice = nice;
+      Connection connection = rig.connect();
+      connection.send(request);
+      if (status_of(std::move(connection)) != 0) throw Error("an app failed");
+    }
+    return served;
+  };
+  auto from_spares = std::async(std::launch::async, keep_spawning, std::nullopt);
+  auto from_forks = std::async(std::launch::async, keep_spawning, ::getpriority(PRIO_PROCESS, 0));
+  for (int reloads = 0; reloads < 3; ++reloads) CHECK(run(rig.control({"reload"})).ok());
+  is_done = true;
+  const size_t served = from_spares.get() + from_forks.get();
+  CHECK(served > 3);
+  CHECK(rig.runs().size() == served);
+  CHECK(rig.status().template_boots == 4);
+  rig.check_nothing_leaked();
+}
+
+}  // namespace
+}  // namespace zygote::testing

@@ -1,0 +1,84 @@
+#include "tests/isolation/rig.h"
+
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/support/paths.h"
+#include "tests/support/wait.h"
+
+namespace zygote::testing {
+namespace {
+
+std::string write_config(const TempDir& files, std::string_view settings) {
+  return files.write("config.json",
+                     concat(R"({"class_path": ["subject.jar"])", settings.empty() ? "" : ",\n", settings, '}'));
+}
+
+// The build tree may be in a home folder that other accounts cannot enter.
+Arguments publish(const TempDir& files, std::string_view settings) {
+  ::chmod(files.path().c_str(), 0755);
+  files.write("subject.jar", read_file(fixture_jar("isolation")));
+  std::filesystem::copy_file(program("zygotectl"), files / "zygotectl");
+  return {"--config", write_config(files, settings)};
+}
+
+}  // namespace
+
+Rig::Rig(std::string_view settings, const Jdk& jdk, const Command& setting)
+    : daemon(jdk, publish(files, settings), setting) {
+  ::chmod(daemon.folder().path().c_str(), 0755);
+}
+
+void Rig::configure(std::string_view settings) const { write_config(files, settings); }
+
+Command Rig::control(const Arguments& arguments) const {
+  return {.argv = Arguments{files / "zygotectl", "--socket", daemon.socket()} + arguments, .cwd = files.path()};
+}
+
+Command Rig::spawn(const Arguments& options, const Arguments& subject_arguments) const {
+  return control(Arguments{"spawn"} + options + Arguments{"Subject"} + subject_arguments);
+}
+
+StatusReply Rig::settle(size_t spares) const {
+  StatusReply now;
+  const bool has_settled = wait_until([&] {
+    now = status();
+    return now.state == "ready" && now.spares.size() == spares && now.apps == 0;
+  });
+  if (!has_settled)
+    throw Error(concat("the daemon is ", now.state, " with ", now.spares.size(), " spares and ", now.apps, " apps\n",
+                       daemon.log()));
+  return now;
+}
+
+Command as(const Account& account, Command command) {
+  command.account = account;
+  return command;
+}
+
+SpawnRequest subject_request(const Arguments& arguments) {
+  return {.program = {.target = "Subject", .arguments = arguments}};
+}
+
+WaitingApp::WaitingApp(const Command& spawn_of_wait) : client(spawn_of_wait), pid(std::stoi(client.read_line())) {}
+
+std::vector<std::string> field_of_each_thread(pid_t pid, std::string_view key) {
+  std::vector<std::string> fields;
+  for (const int thread : numbered_entries(concat("/proc/", pid, "/task"))) {
+    const std::optional<std::string> status = try_read_file(concat("/proc/", pid, "/task/", thread, "/status"));
+    if (status) fields.emplace_back(find_field(*status, key).value_or("(missing)"));
+  }
+  return fields;
+}
+
+bool is_gone(pid_t pid) {
+  const std::string status = try_read_file(concat("/proc/", pid, "/status")).value_or("");
+  return find_field(status, "State:").value_or("Z").starts_with('Z');
+}
+
+size_t count_descriptors(pid_t pid) { return numbered_entries(concat("/proc/", pid, "/fd")).size(); }
+
+}  // namespace zygote::testing

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/client/connection.h"
+#include "protocol/client/job_control.h"
+#include "tests/support/command.h"
+#include "tests/support/daemon.h"
+
+namespace zygote::testing {
+
+// No account has these.
+inline constexpr uid_t kAlice = 1'900'001;
+inline constexpr uid_t kBob = 1'900'002;
+inline constexpr gid_t kStaff = 1'900'050;
+inline constexpr uid_t kWorker = 1'900'100;
+
+// A daemon that runs the class Subject, with its files where every account can reach them.
+class Rig {
+ public:
+  // `settings` are members of the configuration's object, such as "\"spares\": 1".
+  explicit Rig(std::string_view settings = "", const Jdk& jdk = default_jdk(), const Command& setting = {});
+
+  // Takes effect at the next reload.
+  void configure(std::string_view settings) const;
+
+  // zygotectl, as a command that any account can run.
+  [[nodiscard]] Command control(const Arguments& arguments) const;
+  [[nodiscard]] Command spawn(const Arguments& options, const Arguments& subject_arguments) const;
+
+  [[nodiscard]] Connection connect() const { return Connection::open(daemon.socket()); }
+  [[nodiscard]] StatusReply status() const { return connect().call<StatusReply>(StatusRequest{}); }
+  // Waits for a template, all its spares and no apps. Throws Error if that does not come.
+  StatusReply settle(size_t spares = 2) const;
+
+  TempDir files;
+  Daemon daemon;
+};
+
+Command as(const Account& account, Command command);
+
+SpawnRequest subject_request(const Arguments& arguments);
+
+// An app that runs until its input is closed.
+struct WaitingApp {
+  explicit WaitingApp(const Command& spawn_of_wait);
+  Process client;
+  pid_t pid;
+};
+
+// A line of /proc/PID/status, from each of the process's threads.
+std::vector<std::string> field_of_each_thread(pid_t pid, std::string_view key);
+// Whether it has ended, reaped or not.
+bool is_gone(pid_t pid);
+size_t count_descriptors(pid_t pid);
+
+}  // namespace zygote::testing
