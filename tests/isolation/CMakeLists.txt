@@ -1,5 +1,9 @@
 zygote_add_java_fixtures(isolation SOURCES java/Subject.java)
 
+add_library(zygote_isolation_rig STATIC rig.cpp)
+target_link_libraries(zygote_isolation_rig PUBLIC zygote_client zygote_process zygote_test_support)
+add_dependencies(zygote_isolation_rig isolation_fixtures zygotectl zygoted)
+
 zygote_add_tests(isolation
   SOURCES
     accounting_test.cpp
@@ -10,7 +14,5 @@ zygote_add_tests(isolation
     limits_test.cpp
     peers_test.cpp
     process_tree_test.cpp
-    rig.cpp
     specialization_test.cpp
-  LIBRARIES zygote_client zygote_process
-  DEPENDS isolation_fixtures zygotectl zygoted)
+  LIBRARIES zygote_isolation_rig)

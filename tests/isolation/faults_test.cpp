@@ -18,11 +18,7 @@ namespace {
 // A daemon with one spare, whose apps record that they ran.
 class FaultRig : public Rig {
  public:
-  FaultRig() : Rig(R"("spares": 1)"), idle_(settle(1)) {
-    Connection connection = connect();
-    connection.call<StatusReply>(StatusRequest{});  // by now the daemon has closed the earlier ones
-    idle_descriptors_ = count_descriptors(daemon.pid()) - 1;
-  }
+  FaultRig() : Rig(R"("spares": 1)"), idle_(settle(1)), first_descriptors_(idle_descriptors()) {}
 
   [[nodiscard]] pid_t first_template() const { return idle_.template_pid; }
   [[nodiscard]] pid_t first_spare() const { return idle_.spares.at(0); }
@@ -41,12 +37,12 @@ class FaultRig : public Rig {
   void check_nothing_leaked() const {
     settle(1);
     CHECK(wait_until([this] { return with_children(daemon.pid()).size() == 3; }));
-    CHECK(wait_until([this] { return count_descriptors(daemon.pid()) == idle_descriptors_; }));
+    CHECK(wait_until([this] { return idle_descriptors() == first_descriptors_; }));
   }
 
  private:
   StatusReply idle_;
-  size_t idle_descriptors_ = 0;
+  size_t first_descriptors_;
 };
 
 void halt(pid_t pid) {
@@ -163,7 +159,7 @@ TEST_CASE("a fork that fails is reported, and forks resume when they can") {
 
 TEST_CASE("a daemon that runs out of descriptors refuses or serves, and recovers") {
   const FaultRig rig;
-  const rlim_t in_use = count_descriptors(rig.daemon.pid());
+  const rlim_t in_use = rig.idle_descriptors();
   const rlim_t usual = set_descriptor_limit(rig.daemon.pid(), in_use).rlim_cur;
   std::string expected_runs;
   size_t refusals = 0;

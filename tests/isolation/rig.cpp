@@ -54,6 +54,13 @@ StatusReply Rig::settle(size_t spares) const {
   return now;
 }
 
+size_t Rig::idle_descriptors() const {
+  Connection connection = connect();
+  // It takes one turn of its loop to accept us, and by the end of a second has seen every earlier hang-up.
+  for (int turn = 0; turn < 2; ++turn) connection.call<OkReply>(ProbeRequest{.wait = true});
+  return numbered_entries(concat("/proc/", daemon.pid(), "/fd")).size() - 1;
+}
+
 Command as(const Account& account, Command command) {
   command.account = account;
   return command;
@@ -78,7 +85,5 @@ bool is_gone(pid_t pid) {
   const std::string status = try_read_file(concat("/proc/", pid, "/status")).value_or("");
   return find_field(status, "State:").value_or("Z").starts_with('Z');
 }
-
-size_t count_descriptors(pid_t pid) { return numbered_entries(concat("/proc/", pid, "/fd")).size(); }
 
 }  // namespace zygote::testing

@@ -36,6 +36,8 @@ class Rig {
   [[nodiscard]] StatusReply status() const { return connect().call<StatusReply>(StatusRequest{}); }
   // Waits for a template, all its spares and no apps. Throws Error if that does not come.
   StatusReply settle(size_t spares = 2) const;
+  // How many the daemon has open, with none for a client that has hung up.
+  [[nodiscard]] size_t idle_descriptors() const;
 
   TempDir files;
   Daemon daemon;
@@ -56,6 +58,5 @@ struct WaitingApp {
 std::vector<std::string> field_of_each_thread(pid_t pid, std::string_view key);
 // Whether it has ended, reaped or not.
 bool is_gone(pid_t pid);
-size_t count_descriptors(pid_t pid);
 
 }  // namespace zygote::testing

@@ -1,0 +1,95 @@
+#include "tests/soak/trials.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <array>
+#include <csignal>
+#include <random>
+
+#include "protocol/codec.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/soak/hang_report.h"
+
+namespace zygote::testing {
+namespace {
+
+struct Trial {
+  SpawnRequest request;
+  std::string output;  // an app that ran twice would print it twice
+  std::optional<int> status = 0;
+  Outcome outcome = Outcome::kExited;
+};
+
+Trial choose_trial(std::mt19937& random) {
+  const auto kind = random() % 100;
+  const std::string token = concat(random());
+  if (kind < 50) return {subject_request({"echo", token}), token + '\n'};
+  if (kind < 70) {
+    const auto status = static_cast<int>(random() % 256);
+    return {subject_request({"exit", concat(status)}), "", status};
+  }
+  if (kind < 85) {
+    const uint64_t count = 1 + random() % 100'000;
+    return {subject_request({"work", concat(count)}), concat(count * (count - 1), '\n')};
+  }
+  if (kind < 91) return {subject_request({"threads", "8"})};
+  if (kind < 97) return {subject_request({"exec", "/bin/echo", token}), token + '\n'};
+  Trial endless{subject_request({"spin", "100000000"}), "", std::nullopt, Outcome::kTimeout};
+  endless.request.timeout_ms = 1 + random() % 20;
+  return endless;
+}
+
+// One in five takes a fresh fork.
+void specialize_some(SpawnRequest& request, std::mt19937& random) {
+  const auto kind = random() % 10;
+  if (kind == 0) request.specialization.seccomp_profile = "jvm";
+  if (kind == 1) request.specialization.limits = {{RLIMIT_NOFILE, 64, 64}};
+}
+
+// Clients that hang up in the middle of a request, or just after it.
+void disturb_sometimes(const Rig& rig, std::mt19937& random) {
+  if (random() % 25 != 0) return;
+  const std::string frame = with_length_header(encode(Request(subject_request({"spin", "100000000"}))));
+  write_all(rig.connect().socket(), std::string_view(frame).substr(0, random() % (2 * frame.size())));
+}
+
+bool has_reply_within(const Connection& daemon, std::chrono::seconds patience) {
+  pollfd reply{.fd = daemon.socket(), .events = POLLIN};
+  return TEMP_FAILURE_RETRY(::poll(&reply, 1, static_cast<int>(patience.count() * 1000))) == 1;
+}
+
+ExitedReply await_end(Connection& daemon, pid_t pid, std::chrono::seconds patience) {
+  if (has_reply_within(daemon, patience)) return daemon.expect<ExitedReply>();
+  const char* verdict = wants_cpu(pid) ? "is starved or spinning" : "is hung";
+  throw Error(concat("app ", pid, ' ', verdict, " after ", patience.count(), " s\n", describe_threads(pid)));
+}
+
+}  // namespace
+
+void run_trial(const Rig& rig, uint32_t number, const TrialRules& rules) {
+  std::mt19937 random(number);
+  Trial trial = choose_trial(random);
+  specialize_some(trial.request, random);
+  disturb_sometimes(rig, random);
+
+  const UniqueFd output(check(::memfd_create("output", MFD_CLOEXEC), "cannot capture output"));
+  trial.request.descriptors = {STDOUT_FILENO, STDERR_FILENO};
+  Connection daemon = rig.connect();
+  daemon.send(trial.request, std::array{output.get(), output.get()});
+  if (!has_reply_within(daemon, rules.patience)) throw Error("the daemon did not start the app");
+  const pid_t pid = daemon.expect<StartedReply>().pid;
+  const ExitedReply end = await_end(daemon, pid, rules.patience);
+
+  ::lseek(output.get(), 0, SEEK_SET);
+  const std::string printed = read_to_end(output.get());
+  if (end.status == trial.status && end.outcome == trial.outcome && printed == trial.output) return;
+  // A spare can become an app between being chosen and being killed.
+  if (end.signal == SIGKILL && rules.was_killed_on_purpose(pid) && trial.output.starts_with(printed)) return;
+  throw Error(
+      concat(join(trial.request.program.arguments, " "), " gave ", encode(Reply(end)), " and printed: ", printed));
+}
+
+}  // namespace zygote::testing

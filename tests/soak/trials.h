@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+
+#include "tests/isolation/rig.h"
+
+namespace zygote::testing {
+
+struct TrialRules {
+  std::chrono::seconds patience;
+  std::function<bool(pid_t)> was_killed_on_purpose;
+};
+
+// Makes one spawn, of a kind that follows from `number`, and checks its output and status. Throws Error if they are
+// wrong or the app hangs.
+void run_trial(const Rig& rig, uint32_t number, const TrialRules& rules);
+
+}  // namespace zygote::testing
