@@ -96,7 +96,7 @@ bool peer_has_exited(int socket) {
   if (::getsockopt(socket, SOL_SOCKET, kPeerPidfd, &pidfd, &size) < 0 && errno == ENOPROTOOPT) return false;
   const UniqueFd process = unless_out_of_reach(pidfd);
   pollfd exit{.fd = pidfd, .events = POLLIN};
-  return !process || ::poll(&exit, 1, 0) != 0;
+  return !process || TEMP_FAILURE_RETRY(::poll(&exit, 1, 0)) != 0;  // a signal interrupts even this
 }
 
 // Unlike prlimit(), the file needs no privilege. After a heading it has a line for each resource, in fixed columns.

@@ -1,6 +1,7 @@
 #include "daemon/spawn/spawner.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 
 #include "daemon/base/log.h"
@@ -117,6 +118,10 @@ void Spawner::serve_queue() {
       hand_to_child(id, *keeper_.serving());
     } catch (const std::exception& error) {
       apps_.at(id).child.reset();
+      // A dying template closes its socket before it can be reaped. Its successor serves the queue.
+      const auto* failed_call = dynamic_cast<const SystemError*>(&error);
+      if (failed_call != nullptr && (failed_call->code() == EPIPE || failed_call->code() == ECONNRESET))
+        return queue_.push_front(id);
       fail_later(id, {ErrorCode::kSpawnFailed, error.what()});
     }
   }
