@@ -19,8 +19,9 @@ import zygote.os.Zygote;
 final class Spawning {
   public static void anAppGetsWhatItIsGiven() throws IOException {
     Path folder = Files.createDirectory(Path.of("work")).toAbsolutePath();
+    Files.createFile(Path.of("resource.txt"));
     try (Os.Pipe output = Os.pipe()) {
-      Zygote zygote = zygote().descriptor(1, output.sink()).directory(folder).name("worker");
+      Zygote zygote = zygote().descriptor(1, output.sink()).directory(folder).addToClassPath(Path.of("."));
       zygote.environment().put("GREETING", "hello");
       try (Zygote.App app = zygote.spawn("checks.Tool", "describe", "two words")) {
         output.sink().close();
@@ -34,7 +35,8 @@ final class Spawning {
   }
 
   public static void anAppIsSignalled() throws IOException {
-    try (Zygote.App app = zygote().spawn("checks.Tool", "sleep")) {
+    try (Zygote.App app = zygote().name("napper").spawn("checks.Tool", "sleep")) {
+      expect(Files.readString(Path.of("/proc/" + app.pid() + "/cmdline")).startsWith("napper"));
       equal(app.await(Duration.ofMillis(1)), Optional.empty());
       app.send(Process.Signal.KILL);
       equal(app.await(PATIENCE), Optional.of(new Zygote.Exit(0, 9)));

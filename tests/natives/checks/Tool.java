@@ -23,7 +23,7 @@ public final class Tool {
     } else if (verb.equals("describe")) {
       String variable = System.getenv("GREETING");
       System.out.print(Process.myPid() + " " + variable + " " + Path.of("").toAbsolutePath() + " " + arguments[1]);
-      System.exit(7);
+      System.exit(ClassLoader.getSystemResource("resource.txt") != null ? 7 : 1);
     } else if (verb.equals("sleep")) {
       Thread.sleep(Long.MAX_VALUE);
     } else {
