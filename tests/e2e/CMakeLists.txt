@@ -1,0 +1,15 @@
+file(GLOB fixture_sources CONFIGURE_DEPENDS java/*.java)
+zygote_add_java_fixtures(e2e SOURCES ${fixture_sources})
+
+add_executable(freeze_rig freeze_rig.cpp)
+set_target_properties(freeze_rig PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
+target_link_libraries(freeze_rig PRIVATE zygote_fork)
+
+add_library(unforkable MODULE unforkable.cpp)
+set_target_properties(unforkable PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
+target_link_libraries(unforkable PRIVATE zygote_jni Threads::Threads)
+
+zygote_add_tests(e2e
+  SOURCES child_test.cpp daemon_test.cpp e2e_support.cpp freeze_test.cpp load_test.cpp warmth_test.cpp
+  LIBRARIES zygote_client
+  DEPENDS zygoted zygotectl e2e_fixtures freeze_rig unforkable)

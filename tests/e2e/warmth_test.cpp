@@ -1,0 +1,115 @@
+// Profiles, which change no result, and warm-ups, which are refused if they do.
+
+#include <algorithm>
+#include <filesystem>
+
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "tests/e2e/e2e_support.h"
+#include "tests/support/test.h"
+#include "tests/support/tools.h"
+
+namespace zygote::testing {
+namespace {
+
+const Arguments kOpenJavaLang{"--", "--add-opens=java.base/java.lang=ALL-UNNAMED"};
+
+Result record(const Jdk& jdk, const std::string& profile, const Arguments& arguments) {
+  return run({.argv = Arguments{program("zygotectl"), "record", "--output", profile, "--"} + with_fixtures(arguments),
+              .env = {{"PATH", jdk.home + "/bin"}}});
+}
+
+TEST_CASE("a recorded profile loads an application's classes and initializes none") {
+  const Jdk jdk = EACH_JDK();
+  const TempDir folder;
+  const std::string profile = folder / "profile";
+  const Result recorded = record(jdk, profile, {"Tally", "show"});
+  CHECK(recorded.exit_code() == 3);
+  CHECK(read_file(profile).starts_with("# zygote profile 1\n"));
+
+  const Daemon daemon(jdk, with_fixtures({"--profile", profile}) + kOpenJavaLang);
+  CHECK(output_of(daemon.spawn("Witness")) == "class Tally, initialized: null\n");
+  CHECK(run(daemon.spawn("Tally", {"show"})) == recorded);
+}
+
+TEST_CASE("properties that main sets take effect, though the profile has the classes that read them") {
+  const Jdk jdk = EACH_JDK();
+  const TempDir folder;
+  const std::string profile = folder / "profile";
+  const Result recorded = record(jdk, profile, {"Settings", folder.path()});
+  CHECK_THAT(recorded.out,
+             contains("parallelism 7\n") && contains("Asia/Tokyo") && !contains("Donnerstag") && !contains("has IPv6"));
+  CHECK_THAT(recorded.err, contains("logged once\n"));
+
+  const Daemon daemon(jdk, with_fixtures({"--profile", profile}));
+  CHECK_THAT(daemon.log(), contains("warming up the JDK"));
+  CHECK(run(daemon.spawn("Settings", {folder.path()})) == recorded);
+}
+
+TEST_CASE("a daemon learns from its children, and keeps what it learned") {
+  const TempDir folder;
+  const Arguments arguments = with_fixtures({"--learn", "--profile", folder / "profile"});
+  Daemon daemon(default_jdk(), arguments);
+  CHECK(status_of(daemon).preloaded_classes == 0);
+  output_of(daemon.spawn("Draws"));
+  daemon.wait_until_ready();
+  const uint64_t learned = status_of(daemon).preloaded_classes;
+  CHECK(learned > 50);
+
+  for (int run = 0; run < 4; ++run) output_of(daemon.spawn("Draws"));
+  CHECK(status_of(daemon).template_boots == 2);
+  daemon.stop();
+  CHECK(status_of(Daemon(default_jdk(), arguments)).preloaded_classes >= learned);
+}
+
+TEST_CASE("a recompiled folder takes effect at once, though its classes were preloaded") {
+  const TempDir folder;
+  const auto compile = [&folder](const std::string& word) {
+    const std::string source =
+        concat("public class Word { public static void main(String[] a) { System.out.print(\"", word, "\"); } }");
+    output_of({.argv = {default_jdk().tool("javac"), "-d", folder / "classes", folder.write("Word.java", source)}});
+  };
+  compile("old");
+  const Daemon daemon(default_jdk(), {"-cp", folder / "classes", "--preload", folder.write("preload", "Word")});
+  CHECK(output_of(daemon.spawn("Word")) == "old");
+  compile("new");
+  CHECK(output_of(daemon.spawn("Word")) == "new");
+}
+
+TEST_CASE("a warm child has the warm-up's statics, and none of its hooks, thread numbers or files to delete") {
+  const TempDir folder;
+  const Daemon daemon(
+      EACH_JDK(), with_fixtures({"--warm-up", concat("Tally \"", folder / "a file", '"'), "--warm-up-rounds", "5"}));
+  CHECK_THAT(daemon.log(), contains("warming up: round 1 of at most 5"));
+  const std::string file = folder.write("a file", "");
+  const Result result = run(daemon.spawn("Tally", {"show"}));
+  CHECK(result.out == "Thread-1\nrun 6\nhook\n");
+  CHECK(result.exit_code() == 3);
+  CHECK(std::filesystem::exists(file));
+}
+
+TEST_CASE("a warm-up that cannot be trusted is refused") {
+  const auto [command, reason] = GENERATE(
+      table<std::string, std::string>({{"Tally show", "from line 2:\n  exact: run 1\n  exact: hook\n  warm:  run 4\n"},
+                                       {"Tally throw", "IllegalStateException: cold feet"},
+                                       {"Tally elsewhere", "from a thread other than main"},
+                                       {"Missing", "Could not find or load main class Missing"}}));
+  const Result result = failed_boot(default_jdk(), with_fixtures({"--warm-up", command, "--warm-up-rounds", "3"}));
+  CHECK(result.exit_code() == 1);
+  CHECK_THAT(result.err, contains(reason));
+}
+
+TEST_CASE("Rhino's shell, which keeps its scripts in a static, is refused with the difference") {
+  const std::vector<Tool> tools = workload_tools();
+  const Tool& rhino = *std::ranges::find(tools, "rhino", &Tool::name);
+  if (!rhino.installed) return skip("needs the package rhino");
+  const TempDir folder;
+  const std::string command = concat(rhino.command.front(), ' ', folder.write("a.js", "print('once')"));
+  const Result result =
+      failed_boot(default_jdk(), {"-cp", rhino.class_path, "--warm-up", command, "--warm-up-rounds", "3"});
+  CHECK(result.exit_code() == 1);
+  CHECK_THAT(result.err, contains("exact: (nothing more)\n  warm:  once\n  warm:  once\n  warm:  once"));
+}
+
+}  // namespace
+}  // namespace zygote::testing

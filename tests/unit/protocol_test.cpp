@@ -1,0 +1,97 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "protocol/codec.h"
+#include "protocol/files.h"
+#include "protocol/frame.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+#include "runtime/control/class_list.h"
+#include "runtime/control/file_stamp.h"
+#include "tests/support/test.h"
+
+namespace zygote::testing {
+namespace {
+
+std::string spawn_with(const std::string& members) { return concat(R"({"version":1,"type":"spawn",)", members, '}'); }
+
+TEST_CASE("a spawn request survives encoding, with bytes that are not UTF-8") {
+  const SpawnRequest request{.program = {.mode = LaunchMode::kJar,
+                                         .target = "é.jar",
+                                         .arguments = {"", "\xff\xfe", "a\"\n"},
+                                         .shown_class_path = ""},
+                             .environment = {"A=\xc3"},
+                             .descriptors = {0, 63},
+                             .umask = 022,
+                             .specialization = {.groups = std::vector<uint32_t>(), .capabilities = UINT64_MAX}};
+  const std::string payload = encode(Request(request));
+  CHECK_THAT(payload, contains(R"({"hex":"fffe"})") && contains("é.jar"));
+  CHECK(std::get<SpawnRequest>(decode_request(payload)) == request);
+}
+
+TEST_CASE("a malformed request is refused, naming the key") {
+  const auto [payload, cause] = GENERATE(table<std::string, std::string>({
+      {"[]", "\"version\": 1"},
+      {R"({"version":2,"type":"ps"})", "\"version\": 1"},
+      {R"({"version":1,"type":"dance"})", "unknown type \"dance\""},
+      {spawn_with(R"("memory_limit":1)"), "\"memory_limit\": unknown key"},
+      {spawn_with(R"("uid":4294967296)"), "\"uid\": expected a whole number from 0 to 4294967295"},
+      {spawn_with(R"("uid":-1)"), "\"uid\": expected a whole number"},
+      {spawn_with(R"("limits":[{"soft":1.5}])"), "\"limits.soft\": expected a whole number"},
+      {spawn_with(R"("arguments":["a\u0000"])"), "without a zero byte"},
+      {spawn_with(R"("target":{"hex":"abc"})"), "pairs of hexadecimal digits"},
+      {spawn_with(R"("mode":"applet")"), "expected one of class, jar, module, source"},
+      {spawn_with("\"arguments\":" + std::string(100, '[')), "deeper than 16"},
+      {spawn_with("\"arguments\":[" + std::string(600'000, ',')), "more than 500000 values"},
+  }));
+  CHECK_THROWS_WITH(decode_request(payload), contains(cause));
+}
+
+TEST_CASE("a reply may have keys that this client does not know") {
+  CHECK(std::get<StartedReply>(decode_reply(R"({"type":"started","pid":7,"colour":"red"})")).pid == 7);
+}
+
+TEST_CASE("frames arrive whole and with their own descriptors, however the bytes are cut") {
+  const auto [sender, receiver] = unix_socket_pair();
+  ::fcntl(receiver.get(), F_SETFL, O_NONBLOCK);
+  FrameReader reader;
+  for (const char byte : with_length_header("slow")) {
+    CHECK_FALSE(reader.read(receiver.get()));
+    write_all(sender.get(), {&byte, 1});
+  }
+  send_frame(sender.get(), "second", std::array{sender.get(), sender.get()});
+  const Frame first = reader.read(receiver.get()).value();
+  CHECK(first.payload == "slow");
+  CHECK(first.descriptors.empty());
+  CHECK(reader.read(receiver.get()).value().descriptors.size() == 2);
+
+  write_all(sender.get(), "\x7f\xff\xff\xff");
+  CHECK_THROWS_WITH(reader.read(receiver.get()), contains("over the limit"));
+}
+
+TEST_CASE("a profile grows by the classes that it lacks") {
+  const TempDir folder;
+  const std::string path = folder / "profile";
+  add_to_profile(path, Arguments{"b.B", "a.A"});
+  add_to_profile(path, Arguments{"a.A", "with space", "#hash", "c.C$1"});
+  CHECK(read_file(path) == "# zygote profile 1\nb.B\na.A\nc.C$1\n");
+  CHECK(read_class_list(path) == Arguments{"b.B", "a.A", "c.C$1"});
+}
+
+TEST_CASE("a stamp sees a rewrite that keeps the size and the modification time, and a file that appears") {
+  const TempDir folder;
+  const FileStamp absent = FileStamp::take(folder / "jar");
+  const std::array<timespec, 2> long_ago{{{.tv_sec = 1000}, {.tv_sec = 1000}}};
+  const auto write = [&](const std::string& contents) {
+    REQUIRE(::utimensat(AT_FDCWD, folder.write("jar", contents).c_str(), long_ago.data(), 0) == 0);
+  };
+  write("one");
+  CHECK_FALSE(absent.is_current());
+  const FileStamp stamp = FileStamp::take(folder / "jar");
+  CHECK(stamp.is_current());
+  write("two");
+  CHECK_FALSE(stamp.is_current());
+}
+
+}  // namespace
+}  // namespace zygote::testing
