@@ -59,8 +59,6 @@ AppLog::~AppLog() {
   if (socket_inode(path_) == inode_) ::unlink(path_.c_str());
 }
 
-std::string AppLog::variable() const { return concat(log_wire::kSocketVariable, '=', path_); }
-
 void AppLog::drain() {
   constexpr int kMostLines = 1024;  // twice the longest usual queue, so that a sender cannot hold the daemon here
   for (int lines = 0; lines < kMostLines && take_line();) ++lines;
@@ -79,9 +77,7 @@ bool AppLog::take_line() {
   ucred sender{};
   std::memcpy(&sender, CMSG_DATA(part), sizeof sender);
 
-  // An app's subprocess inherits the variable, and is in the app's session.
-  std::optional<std::string> name = name_of_(sender.pid);
-  if (!name) name = name_of_(::getsid(sender.pid));
+  const std::optional<std::string> name = name_of_(sender.pid);
   if (name || sender.uid == ::geteuid()) {
     const std::string_view text(&line[1], static_cast<size_t>(size) - 1);
     log::write(level_of_priority(line[0] - '0'), concat(name.value_or("?"), '[', sender.pid, "] ", text));

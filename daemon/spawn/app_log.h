@@ -24,8 +24,7 @@ class AppLog {
   AppLog& operator=(const AppLog&) = delete;
   ~AppLog();
 
-  // NAME=VALUE, for an app's environment.
-  [[nodiscard]] std::string variable() const;
+  [[nodiscard]] const std::string& path() const { return path_; }
 
   // Writes out the lines that have arrived. Call it before forgetting an app, or its last ones would be a stranger's.
   void drain();

@@ -17,15 +17,9 @@ constexpr size_t kMaxStartingAtOnce = 32;
 constexpr unsigned kMaxAttempts = 5;
 constexpr size_t kMaxEarlySignals = 64;
 
-void set_variable(std::vector<std::string>& environment, const std::string& assignment) {
-  const std::string prefix = assignment.substr(0, assignment.find('=') + 1);
-  std::erase_if(environment, [&](const std::string& entry) { return entry.starts_with(prefix); });
-  environment.push_back(assignment);
-}
-
-Assignment make_assignment(const Order& order, const TemplateDesign& design, bool record) {
+Assignment make_assignment(const Order& order, const TemplateDesign& design) {
   const SpawnRequest& request = order.request;
-  Assignment assignment{request, record};
+  Assignment assignment{request};
   std::vector<std::string>& class_path = assignment.request.program.class_path;
   class_path.insert(class_path.begin(), design.later_class_path.begin(), design.later_class_path.end());
   if (class_path.empty() && design.spec.class_path.empty() && request.program.mode == LaunchMode::kClass) {
@@ -70,7 +64,6 @@ Spawner::AppId Spawner::spawn(Order order) {
   App app{.order = std::move(order)};
   if (app.order.request.watch_heap) app.watch_heap();
   const AppId id = next_id_++;
-  if (app_log_) set_variable(app.order.request.environment, app_log_->variable());
   apps_.emplace(id, std::move(app));
   queue_.push_back(id);
   serve_queue();
@@ -137,7 +130,10 @@ void Spawner::hand_to_child(AppId id, TemplateProcess& source) {
   if (!app.child)
     app.child = std::make_unique<Child>(loop_, reaper_, source.fork(order.plan ? *order.plan : Plan{}), events);
   if (app.attempts++ == 0) app.records = !order.plan && keeper_.wants_recording(order.request.program.target);
-  app.child->assign(make_assignment(order, source.design(), app.records), order.descriptors, events);
+  Assignment assignment = make_assignment(order, source.design());
+  assignment.record = app.records;
+  if (app_log_) assignment.log_socket = app_log_->path();
+  app.child->assign(assignment, order.descriptors, events);
   ++starting_;
 }
 

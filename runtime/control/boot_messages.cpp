@@ -42,6 +42,7 @@ void describe(auto& field, BootDone& event) {
 void describe(auto& field, Assignment& assignment) {
   field("request", assignment.request);
   field("record", assignment.record);
+  field("log_socket", assignment.log_socket);
 }
 
 std::string encode(const Assignment& assignment) { return json::print(json::write(assignment, json::Defaults::kOmit)); }

@@ -48,7 +48,8 @@ using BootEvent = std::variant<BootProgress, BootFailed, BootDone>;
 // What a child gets, with the request's descriptors and, if it has `watch_heap`, then a file of one byte.
 struct Assignment {
   SpawnRequest request;
-  bool record = false;  // whether to add the classes that the app loads to the profile
+  bool record = false;     // whether to add the classes that the app loads to the profile
+  std::string log_socket;  // for zygote.os.Log
 };
 
 std::string encode(const Assignment& assignment);

@@ -28,6 +28,8 @@ std::ptrdiff_t find_tid_offset() {
 }
 
 int add_data_segments(dl_phdr_info* object, size_t /*size*/, void* list) {
+  // HotSpot's mutexes record no owner, and its tables have many rows that would pass for one that does.
+  if (std::string_view(object->dlpi_name).ends_with("/libjvm.so")) return 0;
   for (const ElfW(Phdr) & header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
     if (header.p_type != PT_LOAD || (header.p_flags & PF_W) == 0) continue;
     const uintptr_t start = object->dlpi_addr + header.p_vaddr;

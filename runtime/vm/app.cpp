@@ -17,6 +17,7 @@
 #include "runtime/control/child_report.h"
 #include "runtime/launch/paths.h"
 #include "runtime/natives/lifecycle.h"
+#include "runtime/natives/log_wire.h"
 #include "runtime/vm/child_process.h"
 #include "runtime/vm/exit.h"
 #include "runtime/vm/heap_flag.h"
@@ -111,6 +112,7 @@ Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   }
   adopt_process_state(assignment.request, std::move(frame->descriptors));
   refresh(env, context, assignment.request.program);
+  log_wire::socket_of_daemon() = assignment.log_socket;
   begin_app(env, assignment.record);
   if (context.spec.platform) run_after_fork_hooks(env);
   return assignment;

@@ -59,6 +59,15 @@ TEST_CASE("ZGC is refused, with the remedy") {
   CHECK_THAT(result.err, contains("-XX:+UseZGC") && contains("-XX:+UseG1GC"));
 }
 
+TEST_CASE("a template freezes where thread ids are small numbers") {
+  if (::geteuid() != 0) return skip("a pid namespace needs root");
+  const TempDir folder;
+  const Jdk jdk = EACH_JDK();
+  CHECK(run({.argv = {"unshare", "--pid", "--fork", "--mount-proc", "--kill-child", program("zygoted"), "--socket",
+                      folder / "socket", "--java-home", jdk.home, "--idle-timeout", "1"}})
+            .ok());
+}
+
 TEST_CASE("a signal to the template reaches no child") {
   const Daemon daemon(EACH_JDK(), with_fixtures({"--spares", "0"}));
   const pid_t frozen = status_of(daemon).template_pid;

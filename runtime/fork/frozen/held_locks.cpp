@@ -2,21 +2,37 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+
 namespace zygote {
+namespace {
+
+// Any table of small numbers can pass for a mutex by its lock, kind and owner: in a container, thread ids are small.
+bool has_shape_of_mutex(pthread_mutex_t mutex) noexcept {
+  auto& fields = mutex.__data;
+  if (fields.__kind == PTHREAD_MUTEX_ERRORCHECK && fields.__count != 0) return false;
+  fields.__lock = fields.__owner = fields.__kind = 0;
+  fields.__count = fields.__nusers = 0;
+  return std::ranges::all_of(mutex.__size, [](char byte) { return byte == 0; });
+}
+
+}  // namespace
 
 // Reads the red zones between globals too.
 __attribute__((no_sanitize("address"))) const ProcessSurvey::DataSegment* find_held_lock(
     std::span<const ProcessSurvey::DataSegment> segments, bool (*is_our_thread)(pid_t)) noexcept {
   for (const ProcessSurvey::DataSegment& segment : segments) {
     for (size_t at = 0; at + sizeof(pthread_mutex_t) <= segment.bytes.size(); at += alignof(pthread_mutex_t)) {
-      const auto& mutex = reinterpret_cast<const pthread_mutex_t*>(segment.bytes.data() + at)->__data;
+      const auto* candidate = reinterpret_cast<const pthread_mutex_t*>(segment.bytes.data() + at);
+      const auto& mutex = candidate->__data;
       const bool records_owner = mutex.__kind == PTHREAD_MUTEX_RECURSIVE || mutex.__kind == PTHREAD_MUTEX_ERRORCHECK;
       const bool is_locked = mutex.__lock == 1 || mutex.__lock == 2;
-      if (!records_owner || !is_locked) continue;
+      if (!records_owner || !is_locked || !has_shape_of_mutex(*candidate)) continue;
       // Halfway through locking there is no owner yet. Only the loader's data is regular enough to go by that.
       const bool is_being_locked = mutex.__owner == 0 && mutex.__nusers == 0 && mutex.__count <= 1 &&
                                    mutex.__kind == PTHREAD_MUTEX_RECURSIVE && segment.belongs_to_loader;
-      if (is_being_locked || is_our_thread(mutex.__owner)) return &segment;
+      const bool is_held = is_our_thread(mutex.__owner) && (mutex.__nusers > 0 || segment.belongs_to_loader);
+      if (is_being_locked || is_held) return &segment;
     }
   }
   return nullptr;

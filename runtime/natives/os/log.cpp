@@ -35,6 +35,11 @@ std::string journal_field(std::string_view name, std::string_view value) {
 
 std::string app_name() { return std::string(trim(try_read_file("/proc/self/comm").value_or("java"))); }
 
+const char* daemon_socket() {
+  const std::string& path = log_wire::socket_of_daemon();
+  return path.empty() ? ::secure_getenv(log_wire::kSocketVariable) : path.c_str();
+}
+
 const char* journal_socket() {
   const char* path = ::secure_getenv("ZYGOTE_JOURNAL_SOCKET");
   return path != nullptr ? path : "/run/systemd/journal/socket";
@@ -46,7 +51,7 @@ void Log::send(JNIEnv* env, jint priority, jstring tag, jstring message, jobject
   const std::string label(cut(jni::to_utf8(env, tag), log_wire::kMaxTagBytes));
   const std::string text(cut(jni::to_utf8(env, message), log_wire::kMaxMessageBytes));
   const std::string line = concat(label, ": ", text);
-  if (send_datagram(::secure_getenv(log_wire::kSocketVariable), concat(priority, line))) return;
+  if (send_datagram(daemon_socket(), concat(priority, line))) return;
 
   // The journal adds the pid itself.
   std::string entry = journal_field("PRIORITY", concat(priority)) + journal_field("SYSLOG_IDENTIFIER", app_name()) +

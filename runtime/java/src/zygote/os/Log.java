@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Tagged log lines. They go to the daemon's log if {@code ZYGOTE_LOG_SOCKET} is set, else to the journal if there is
+ * Tagged log lines. They go to the daemon's log if this is a daemon's app, else to the journal if there is
  * one, else to standard error. {@code ZYGOTE_LOG_LEVEL} names the lowest level that is kept, by default {@code INFO}.
  */
 public final class Log {
