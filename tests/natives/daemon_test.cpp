@@ -48,9 +48,9 @@ TEST_CASE("a forked child has the natives without loading a library", "[arm]") {
                                !contains("WARNING"));
 }
 
-TEST_CASE("the daemon's log takes no line from a stranger, and survives nonsense") {
+TEST_CASE("the log takes lines from an app of any user, none from a stranger, and survives nonsense") {
   if (::geteuid() != 0) return skip("needs root, to be somebody else");
-  const Daemon daemon(default_jdk());
+  const Daemon daemon(default_jdk(), {"-cp", fixture_jar("natives")});
   std::filesystem::permissions(daemon.folder().path(), std::filesystem::perms::others_exec,
                                std::filesystem::perm_options::add);
   const auto send_as = [&](uid_t uid, const std::string& datagram) {
@@ -68,6 +68,11 @@ TEST_CASE("the daemon's log takes no line from a stranger, and survives nonsense
   send_as(0, "6tag: from the owner");
   REQUIRE(wait_until([&] { return daemon.log().find("from the owner") != std::string::npos; }));
   CHECK_THAT(daemon.log(), !contains("stranger"));
+
+  const Result app = run_in(daemon.folder(), daemon.spawn("checks.Tool", {"log"}, {"--uid", "61000"}),
+                            {{"ZYGOTE_JOURNAL_SOCKET", daemon.folder() / "journal"}});
+  INFO(app);
+  CHECK_THAT(daemon.log(), contains(concat("checks.Tool[", app.out, "] pump: stalled")));
 }
 
 TEST_CASE("--list-natives shows exactly the jar's native methods") {
