@@ -153,6 +153,10 @@ TemplateDesign design_template(const Config& config) {
                                  .preload = config.lazy_preload ? "" : config.preload,
                                  .warm_up = split_command(config.warm_up),
                                  .warm_up_rounds = config.warm_up_rounds}};
+  // Through jcmd, a peer that may run only some classes could load an agent into its own app.
+  if (std::ranges::any_of(config.allow, [](const Grant& grant) { return grant.classes.has_value(); })) {
+    design.spec.vm_options.emplace_back("-XX:+DisableAttachMechanism");
+  }
   std::vector<std::string>& entries = design.spec.class_path;
   for (const std::string& entry : resolve_entries(folder, config.class_path)) {
     if (entry.ends_with("/*")) design.inputs.push_back(FileStamp::take(std::string(parent_folder(entry))));

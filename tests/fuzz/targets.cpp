@@ -7,6 +7,7 @@
 
 #include "daemon/android/command.h"
 #include "daemon/android/framing.h"
+#include "daemon/config.h"
 #include "init/rc/parser.h"
 #include "protocol/client/properties/wire.h"
 #include "protocol/codec.h"
@@ -14,6 +15,7 @@
 #include "protocol/frame.h"
 #include "protocol/text.h"
 #include "protocol/unix_socket.h"
+#include "runtime/control/class_list.h"
 #include "runtime/launch/argument_files.h"
 #include "runtime/launch/jar.h"
 #include "runtime/launch/vm_options.h"
@@ -118,10 +120,27 @@ void fuzz_argument_file(std::string_view input) {
   hold(join(split_option_variable(input), " ").size() <= input.size(), "words are no longer than their variable");
 }
 
+// For the parsers that take a path.
+auto parse_as_file(std::string_view input, auto parse) {
+  const UniqueFd file(::memfd_create("input", MFD_CLOEXEC));
+  write_all(file.get(), input);
+  return parse(concat("/proc/self/fd/", file.get()));
+}
+
+void fuzz_config(std::string_view input) {
+  for (const Grant& grant : parse_as_file(input, read_config_file).allow) {
+    hold(!grant.users.empty() || !grant.groups.empty(), "a grant names whom it admits");
+  }
+}
+
+void fuzz_class_list(std::string_view input) {
+  for (const std::string& name : parse_as_file(input, read_class_list)) {
+    hold(!name.empty() && name == trim(name) && !name.starts_with('#'), "blanks and comments are not classes");
+  }
+}
+
 void fuzz_jar(std::string_view input) {
-  const UniqueFd jar(::memfd_create("jar", MFD_CLOEXEC));
-  write_all(jar.get(), input);
-  check_launchable_jar(concat("/proc/self/fd/", jar.get()));
+  parse_as_file(input, check_launchable_jar);
   hold(input.find("META-INF/MANIFEST.MF") != std::string_view::npos, "a launchable jar has a manifest");
 }
 
@@ -144,6 +163,12 @@ const std::vector<FuzzTarget>& fuzz_targets() {
       {"android",
        fuzz_android,
        {"1\n--get-pid\n7\n--runtime-args\n--setuid=5\n--setgid=6\n--rlimit=7,1,-1\n--capabilities=0x3,01\nMain\nx\n"}},
+      {"config",
+       fuzz_config,
+       {R"({"class_path":["a:b"],"spares":1,"allow":[{"users":["5-9",3],"run_as":"7",)"
+        "\n"
+        R"("capabilities":["kill"],"classes":["a.*"]}],"seccomp":{"a":{"base":"all","deny":["bind"]}}})"}},
+      {"class-list", fuzz_class_list, {"# zygote profile 1\r\njava.util.Map$Entry\n\n  [B\n"}},
       {"limit", fuzz_limit, {"nofile=64:1K", "RLIMIT_CORE=unlimited"}},
       {"cpus", fuzz_cpus, {"0,2-5,1000"}},
       {"capabilities", fuzz_capabilities, {"kill,CAP_NET_ADMIN"}},

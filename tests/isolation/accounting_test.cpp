@@ -35,7 +35,7 @@ TEST_CASE("a report gives the status and what the app used") {
   CHECK(report_of({}, {"hoard", "40"}).peak_memory_kb > failed.peak_memory_kb + 30 * 1024);
 }
 
-TEST_CASE("a report tells a timeout, an exhausted heap and a signal apart") {
+TEST_CASE("a report tells a timeout, an exhausted heap and a crash apart") {
   const ExitedReply late = report_of({"--timeout", "100ms"}, {"spin", "1000000"});
   CHECK(late.outcome == Outcome::kTimeout);
   CHECK(late.wall_ms >= 100);
@@ -43,10 +43,12 @@ TEST_CASE("a report tells a timeout, an exhausted heap and a signal apart") {
   CHECK(report_of({}, {"hoard", "100"}).outcome == Outcome::kOutOfMemory);
   CHECK(report_of({}, {"throw something else"}).outcome == Outcome::kExited);
 
-  WaitingApp app(accounting_rig().spawn({"--report", "report", "--timeout", "1h"}, {"wait"}));
-  ::kill(app.pid, SIGKILL);
-  CHECK(app.client.wait().signal() == SIGKILL);
-  CHECK(read_report().outcome == Outcome::kSignaled);
+  for (const auto& [sent, fatal] : {std::pair(SIGKILL, SIGKILL), std::pair(SIGSEGV, SIGABRT)}) {
+    WaitingApp app(accounting_rig().spawn({"--report", "report", "--timeout", "1h", "--rlimit", "core=0"}, {"wait"}));
+    ::kill(app.pid, sent);
+    CHECK(app.client.wait().signal() == fatal);
+    CHECK(read_report().outcome == Outcome::kSignaled);
+  }
 }
 
 TEST_CASE("ending an app ends its whole process tree") {

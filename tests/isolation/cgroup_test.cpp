@@ -15,7 +15,6 @@ namespace {
 constexpr std::string_view kNeedsGuest = "cgroup limits are tested in the guest of ./dev test-arm";
 
 const Rig& cgroup_rig() {
-  output_of({.argv = {"sh", "-c", "echo +cpu +memory +pids >/sys/fs/cgroup/cgroup.subtree_control"}});
   static const Rig rig(R"("cgroup": "/sys/fs/cgroup/zygote-test", "vm_options": ["-Xmx256m", "-XX:+UseSerialGC"])");
   return rig;
 }
@@ -79,7 +78,6 @@ TEST_CASE("a limit whose controller is not delegated is an error", "[guest]") {
 
 TEST_CASE("a daemon can manage the cgroup that it was started in", "[guest]") {
   if (!in_test_guest()) return skip(kNeedsGuest);
-  cgroup_rig();
   const Rig rig(
       R"("cgroup": "/sys/fs/cgroup/zygote-own")", default_jdk(),
       {.argv = {"sh", "-c", R"(mkdir $0 && echo 0 >$0/cgroup.procs && exec "$@")", "/sys/fs/cgroup/zygote-own"}});

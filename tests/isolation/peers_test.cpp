@@ -109,6 +109,7 @@ TEST_CASE("a grant lends uids and restricts classes") {
   check_refused(as(bob(), rig.control({"spawn", "com.sun.tools.javac.Main"})), "you may not run com.sun");
   check_refused(as(bob(), rig.spawn({"--class-path", "."}, {"echo"})), "class path");
 
+  CHECK(output_of(as(bob(), rig.spawn({}, {"flag", "DisableAttachMechanism"}))) == "true\n");
   const WaitingApp app(as(bob(), rig.spawn({}, {"wait"})));
   CHECK_THAT(run(as(bob(), {.argv = {"cat", concat("/proc/", app.pid, "/maps")}, .cwd = "/"})).err,
              contains("Permission denied"));

@@ -1,4 +1,6 @@
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -28,6 +30,7 @@ public final class Subject {
       case "echo" -> System.out.println(String.join(" ", rest));
       case "exec" -> System.exit(new ProcessBuilder(rest).inheritIO().start().waitFor());
       case "exit" -> System.exit(Integer.parseInt(first));
+      case "flag" -> printVmFlag(first);
       case "hoard" -> hoard(Integer.parseInt(first));
       case "read" -> System.out.print(Files.readString(Path.of(first)));
       case "spin" -> spin(Long.parseLong(first));
@@ -48,6 +51,10 @@ public final class Subject {
          Socket client = new Socket(server.getInetAddress(), server.getLocalPort())) {
       System.out.println(client.isConnected());
     }
+  }
+
+  private static void printVmFlag(String name) {
+    System.out.println(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption(name).getValue());
   }
 
   private static void hoard(int megabytes) {
