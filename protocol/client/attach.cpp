@@ -25,6 +25,8 @@ constexpr int kHighestDescriptor = 255;
 constexpr size_t kMostDescriptors = 251;
 
 constexpr int kTickMilliseconds = 50;
+// An app that ends sooner has started no subprocess, and does not pay for a witness.
+constexpr int kWitnessDelayMilliseconds = 5;
 constexpr int kStartGraceMilliseconds = 1000;
 
 // Lets the signal have its default effect on this process, whatever its mask and handlers are.
@@ -48,7 +50,9 @@ UniqueFd intercept_signals() {
 
 class Attachment {
  public:
-  explicit Attachment(Connection& daemon) : daemon_(daemon) {}
+  explicit Attachment(Connection& daemon) : daemon_(daemon) {
+    if (terminal_) witness_.emplace();  // a shell signals its jobs as groups
+  }
 
   void start(SpawnRequest request) {
     const std::vector<int> inherited = request.descriptors;
@@ -85,11 +89,12 @@ class Attachment {
                                      {.fd = signals_.get(), .events = POLLIN},
                                      {.fd = terminal_ ? terminal_->app_events() : -1, .events = POLLIN},
                                      {.fd = terminal_ ? terminal_->awaited_input() : -1, .events = POLLIN}}};
-      const bool idle = wait_for(watched, terminal_ || !witness_ ? kTickMilliseconds : -1) == 0;
+      const int tick = terminal_ ? kTickMilliseconds : -1;
+      const bool idle = wait_for(watched, witness_ ? tick : kWitnessDelayMilliseconds) == 0;
       if (watched[0].revents != 0) break;
       if (watched[1].revents != 0) handle(next_signal());
       if (terminal_) terminal_->relay();
-      if (idle && !witness_) witness_.emplace();  // short runs do not pay for it
+      if (idle && !witness_) witness_.emplace();
       if (idle) stop_if_reading_in_background();
     }
     const auto end = daemon_.expect<ExitedReply>();

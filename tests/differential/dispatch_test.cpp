@@ -77,7 +77,8 @@ TEST_CASE("twenty calls at once start one daemon, which has nothing of its calle
   CHECK(::getsid(daemon) != ::getsid(0));
   CHECK(std::filesystem::read_symlink(concat("/proc/", daemon, "/cwd")) == "/");
   CHECK_THAT(read_file(concat("/proc/", daemon, "/environ")), !contains("SECRET"));
-  CHECK_THAT(output_of({.argv = {"ls", "-l", concat("/proc/", daemon, "/fd")}}), !contains("held"));
+  CHECK_THAT(run({.argv = {"ls", "-l", concat("/proc/", daemon, "/fd")}}).out,
+             contains("/dev/null") && !contains("held"));
 }
 
 TEST_CASE("the least recently used template makes room, unless its app is running") {

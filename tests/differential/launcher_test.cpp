@@ -103,8 +103,7 @@ TEST_CASE("a module runs from a relative module path, and a recompiled one takes
 }
 
 TEST_CASE("a source file runs, fails to compile or throws as under java") {
-  const Jdk jdk = EACH_JDK();
-  const Rig& rig = Rig::shared(jdk);
+  const Rig& rig = Rig::shared(EACH_JDK());
   const TempDir folder;
   folder.write("Hello.java", printing_class("Hello", R"(a[0] + Probe.class + System.getProperty("sun.java.command"))"));
   folder.write("Broken.java", printing_class("Broken", "missing"));
@@ -114,8 +113,13 @@ TEST_CASE("a source file runs, fails to compile or throws as under java") {
   CHECK(launch({"Hello.java", "hello "}).out.starts_with("hello class Probe"));
   CHECK_THAT(launch({"Hello.java"}).err, contains("ArrayIndexOutOfBounds"));
   CHECK_THAT(launch({"Broken.java"}).err, contains("cannot find symbol"));
-  folder.write("script", "#!/usr/bin/java --source 17\n" + printing_class("Script", "a.length"));
-  CHECK(launch({"--source 17", "script", "a", "b"}).out == "2\n");
+}
+
+TEST_CASE("a script runs with the options of its first line") {
+  const TempDir folder;
+  const std::string script =
+      folder.write("script", "#!/usr/bin/java --source 17\n" + printing_class("Script", "a.length"));
+  CHECK(Rig::shared(default_jdk()).compare({.argv = {"--source 17", script, "a", "b"}}).out == "2\n");
 }
 
 TEST_CASE("instance main methods run where the JDK has them") {

@@ -96,19 +96,17 @@ Arguments probe(const std::string& method, const Arguments& arguments) {
   return Arguments{"-cp", fixture_jar("probes"), "Probe", method} + arguments;
 }
 
-std::string compile(const TempDir& folder, const std::string& name, const std::map<std::string, std::string>& sources,
-                    const Arguments& options) {
-  Arguments arguments = Arguments{"--release", "17", "-d", folder / name} + options;
+std::string compile(const TempDir& folder, const std::string& name, const std::map<std::string, std::string>& sources) {
+  Arguments arguments{default_jdk().tool("javac"), "-J-XX:TieredStopAtLevel=1", "--release", "17", "-d", folder / name};
   for (const auto& [file, text] : sources) arguments.push_back(folder.write(concat(name, ".src/", file), text));
-  output_of(Rig::shared(default_jdk()).zjava({.argv = arguments}, "javac"));
+  output_of({.argv = arguments});
   return folder / name;
 }
 
 std::string pack(const std::string& classes, const std::string& jar, const std::string& manifest) {
   const TempDir scratch;
-  output_of(Rig::shared(default_jdk())
-                .zjava({.argv = {"-m", "jdk.jartool/sun.tools.jar.Main", "-c0fm", jar,
-                                 scratch.write("manifest", manifest), "-C", classes, "."}}));
+  output_of(
+      {.argv = {default_jdk().tool("jar"), "-c0fm", jar, scratch.write("manifest", manifest), "-C", classes, "."}});
   return jar;
 }
 

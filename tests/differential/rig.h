@@ -56,9 +56,8 @@ class Rig {
 // The arguments that run a method of the fixtures, such as "Context.directory".
 Arguments probe(const std::string& method, const Arguments& arguments = {});
 
-// Compiles the sources, given as file names and texts, with zjavac into a folder that it returns.
-std::string compile(const TempDir& folder, const std::string& name, const std::map<std::string, std::string>& sources,
-                    const Arguments& options = {});
+// Compiles the sources, given as file names and texts, into a folder that it returns.
+std::string compile(const TempDir& folder, const std::string& name, const std::map<std::string, std::string>& sources);
 
 // Packs a folder, uncompressed, with these lines for a manifest. Returns the jar's path.
 std::string pack(const std::string& classes, const std::string& jar, const std::string& manifest = "");
