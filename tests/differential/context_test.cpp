@@ -109,15 +109,17 @@ TEST_CASE("descriptors beyond stdio keep their numbers") {
             .out.ends_with("/dev/fd/255: last\n"));
 }
 
-TEST_CASE("no random source repeats in a hundred children") {
-  const Rig& rig = EACH_RIG();
+TEST_CASE("no random source repeats among siblings") {
+  const Heat heat = GENERATE(Heat::kUntouched, Heat::kHot);
+  const Rig& rig = Rig::shared(EACH_JDK(), heat);
+  const size_t children = heat == Heat::kHot ? 100 : 10;  // a cold child is slow to start the security providers
   std::multiset<std::string> lines;
-  for (int child = 0; child < 100; ++child) {
+  for (size_t child = 0; child < children; ++child) {
     for (const std::string& line : split(trim(output_of(rig.zjava({.argv = probe("Siblings.randoms")}))), '\n')) {
       lines.insert(line);
     }
   }
-  CHECK(lines.size() >= 100 * 25);
+  CHECK(lines.size() >= children * 25);
   const auto repeated = std::adjacent_find(lines.begin(), lines.end());
   CHECK((repeated == lines.end() ? "" : *repeated).empty());
 }

@@ -124,8 +124,8 @@ TEST_CASE("a script runs with the options of its first line") {
 
 TEST_CASE("instance main methods run where the JDK has them") {
   const Rig& rig = Rig::shared(EACH_JDK());
-  const TempDir folder;
-  const std::string classes = compile(
+  static const TempDir folder;
+  static const std::string classes = compile(
       folder, "classes",
       {{"Mains.java",
         "class Plain { void main() { System.out.println(1); } } class Heir extends Plain {} "

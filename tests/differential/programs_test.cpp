@@ -60,8 +60,11 @@ TEST_CASE("the benchmark's tools give java's output and files") {
 }
 
 TEST_CASE("Debian's programs give java's output through a link named java") {
-  const Jdk jdk = EACH_JDK();
-  const DebianProgram tested = GENERATE(from_range(debian_programs()));
+  static const std::vector<DebianProgram> programs = debian_programs();
+  const size_t index = GENERATE(range(size_t{0}, programs.size()));
+  const DebianProgram& tested = programs[index];
+  // Each program needs a template of its own, so the JDKs take turns. ZYGOTE_TEST_JDKS=25 runs them all on one.
+  const Jdk& jdk = jdks_under_test()[index % jdks_under_test().size()];
   if (!run({.argv = {"sh", "-c", "dpkg-query --status " + tested.package}}).ok()) {
     return skip(concat(tested.name, " needs the package ", tested.package));
   }

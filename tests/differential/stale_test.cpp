@@ -89,7 +89,9 @@ TEST_CASE("a JDK upgraded in place takes effect") {
 
   const std::string libjvm = jdk.home + "/lib/server/libjvm.so";
   std::string library = read_file(libjvm);
-  library.replace(library.find("Java Virtual Machine Specification"), 4, "Next");
+  const std::string name = "Java Virtual Machine Specification";
+  for (size_t at = library.find(name); at != std::string::npos; at = library.find(name, at))
+    library.replace(at, 4, "Next");
   replace_file(libjvm, library, 0755);
   CHECK_THAT(rig.compare({.argv = probe("Context.properties")}).out, contains("Next Virtual Machine Specification"));
 }
