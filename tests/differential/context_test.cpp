@@ -67,6 +67,7 @@ TEST_CASE("main may still set the properties that the JDK reads once") {
   const Rig& rig = Rig::shared(EACH_JDK());
   const TempDir folder;
   CHECK_THAT(rig.compare({.argv = probe("Context.lateProperties", {folder.path()})}).out, contains("parallelism: 7"));
+  CHECK_THAT(rig.compare({.argv = probe("Context.generatedNames")}).out, contains("$Proxy"));
 }
 
 TEST_CASE("the time zone follows TZ") {

@@ -13,7 +13,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.Reader;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
 import java.nio.charset.Charset;
@@ -26,7 +25,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
@@ -57,8 +55,10 @@ import java.util.zip.InflaterInputStream;
  * compiled.
  *
  * <p>It must settle nothing that a program may still choose with System.setProperty in main. That rules out formatting
- * numbers or dates (locale providers), temporary files, parallel streams, logging, security, and channels (which load
- * the network library). It also makes no proxy and reads no annotation, since a proxy's number shows in its name.
+ * numbers or dates (locale providers), temporary files, parallel streams, logging, security, channels (which load
+ * the network library), BigDecimal (which starts the common pool on JDK 25) and sorting objects (which reads
+ * java.util.Arrays.useLegacyMergeSort). It also makes no proxy and reads no annotation, since a proxy's number shows in
+ * its name.
  */
 final class JdkWorkload {
   private static final String TEXT = "The quick brown fox, aged 12, jumps over 3.5 lazy_dogs\n"
@@ -146,12 +146,10 @@ final class JdkWorkload {
       bits.set(sorted.merge(word, word.length(), Integer::sum));
     }
     consume(bits.get(bits.nextSetBit(0)) && bits.clone().equals(bits));
-    new ArrayList<>(words).sort(Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()));
-    Arrays.sort(words.toArray());
   }
 
   private static void streams(List<String> words) {
-    consume(words.stream().filter(word -> word.length() > 2).map(String::trim).distinct().sorted().toList());
+    consume(words.stream().filter(word -> word.length() > 2).map(String::trim).distinct().toList());
     consume(words.stream().collect(Collectors.groupingBy(String::length, Collectors.joining(","))));
     consume(words.stream().collect(Collectors.toMap(word -> word, String::length, (first, second) -> first)));
     consume(Arrays.stream(words.toArray()).map(Object::toString).collect(Collectors.toSet()));
@@ -177,7 +175,7 @@ final class JdkWorkload {
       consume(Integer.parseInt(Integer.toString(round * i)) + Long.parseLong(Long.toHexString(round), 16));
       consume(Double.parseDouble(Double.toString(round / (double) i)));
     }
-    consume(new BigDecimal("12.5").multiply(new BigDecimal(BigInteger.valueOf(round).pow(9))).toString());
+    consume(BigInteger.valueOf(round).pow(9).multiply(new BigInteger("125")).toString());
   }
 
   private static void inputAndOutput() throws IOException {

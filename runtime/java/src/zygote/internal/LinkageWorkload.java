@@ -14,6 +14,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.CodeSource;
+import java.security.PermissionCollection;
+import java.security.Permissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -92,6 +95,12 @@ final class LinkageWorkload {
   private static final class Throwaway extends URLClassLoader {
     Throwaway(String jar) throws IOException {
       super(new URL[] {new File(jar).toURI().toURL()}, ClassLoader.getPlatformClassLoader());
+    }
+
+    /** A FilePermission would load the security properties. */
+    @Override
+    protected PermissionCollection getPermissions(CodeSource source) {
+      return new Permissions();
     }
 
     @Override

@@ -76,13 +76,19 @@ final class Template {
     threads.awaitQuiet();
     StandardStreams.flushAndAudit();
     ShutdownHooks.audit();
-    if (Internals.RELEASE < 24 && Internals.of("java.lang.System").method("getSecurityManager").invoke(null) != null) {
+    if (hasSecurityManager()) {
       throw new Refusal("the preload or warm-up installed a security manager, which would stop the repairs in a child");
     }
     repairs = new Repairs(classPath);
     String[] names = ThreadAudit.liveThreads().stream().map(Thread::getName).toArray(String[] ::new);
     beforeOurOwnCode.restore();
     return names;
+  }
+
+  /** Reflection would read the method's annotation, and use up the first proxy's name. */
+  @SuppressWarnings("removal")
+  private static boolean hasSecurityManager() {
+    return System.getSecurityManager() != null;
   }
 
   @CalledByNative
