@@ -41,7 +41,7 @@ foreach(program zygoted zygotectl zygote-init)
 endforeach()
 install(FILES daemon/commands/completion/zygote.zsh DESTINATION share/zsh/vendor-completions RENAME _zygote)
 
-install(DIRECTORY docs/ DESTINATION share/doc/zygote PATTERN man EXCLUDE)
+install(DIRECTORY docs/ DESTINATION share/doc/zygote USE_SOURCE_PERMISSIONS PATTERN man EXCLUDE)
 
 # Everything that is installed, and no test.
 add_custom_target(product ALL DEPENDS ${man_pages})
