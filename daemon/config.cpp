@@ -42,6 +42,16 @@ void describe(auto& field, SeccompProfile& profile) {
   field("deny", profile.deny);
 }
 
+void describe(auto& field, SystemServerConfig& server) {
+  field("class", server.main_class);
+  field("arguments", server.arguments);
+  field("nice_name", server.nice_name);
+  field("user", server.user);
+  field("group", server.group);
+  field("groups", server.groups);
+  field("capabilities", server.capabilities);
+}
+
 void describe(auto& field, Config& config) {
   field("socket", config.socket);
   field("java_home", config.java_home);
@@ -52,6 +62,7 @@ void describe(auto& field, Config& config) {
   field("preload", config.preload);
   field("warm_up", config.warm_up);
   field("warm_up_rounds", config.warm_up_rounds);
+  field("system_server", config.system_server);
   field("learn", config.learn);
   field("javac", config.javac);
   field("platform", config.platform);

@@ -7,12 +7,23 @@
 #include <string>
 #include <vector>
 
-#include "daemon/base/log.h"
 #include "daemon/policy/policy.h"
 #include "runtime/control/boot_messages.h"
+#include "runtime/log/log.h"
 #include "runtime/process/seccomp.h"
 
 namespace zygote {
+
+// docs/init.md describes each key.
+struct SystemServerConfig {
+  std::string main_class;
+  std::vector<std::string> arguments;
+  std::string nice_name = "system_server";
+  std::optional<std::string> user;
+  std::optional<std::string> group;
+  std::vector<std::string> groups;
+  std::optional<std::vector<std::string>> capabilities;
+};
 
 // docs/daemon.md describes each key.
 struct Config {
@@ -25,6 +36,7 @@ struct Config {
   std::string preload;
   std::string warm_up;
   std::optional<uint32_t> warm_up_rounds;
+  std::optional<SystemServerConfig> system_server;
   bool learn = false;
   bool javac = false;
   bool platform = true;

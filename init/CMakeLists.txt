@@ -11,14 +11,13 @@ add_library(zygote_rc STATIC
 target_link_libraries(zygote_rc PUBLIC zygote_process)
 
 add_library(zygote_supervisor STATIC
-  log.cpp
   supervisor/action_queue.cpp
   supervisor/commands.cpp
   supervisor/properties.cpp
   supervisor/service.cpp
   supervisor/supervisor.cpp
 )
-target_link_libraries(zygote_supervisor PUBLIC zygote_rc PRIVATE spdlog::spdlog)
+target_link_libraries(zygote_supervisor PUBLIC zygote_log zygote_rc)
 
 add_executable(zygote-init
   main.cpp

@@ -1,3 +1,4 @@
+add_subdirectory(log)
 add_subdirectory(process)
 add_subdirectory(launch)
 add_subdirectory(java)

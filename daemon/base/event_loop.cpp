@@ -8,8 +8,8 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "daemon/base/log.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote {
 

@@ -12,6 +12,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "daemon/control/init_commands.h"
 #include "daemon/control/reports.h"
 #include "daemon/control/spawn_options.h"
 #include "daemon/zjava/real_java.h"
@@ -39,6 +40,7 @@ Examples:
 struct ClientOptions {
   std::string socket = variable("ZYGOTE_SOCKET").value_or("");
   std::optional<uid_t> socket_owner;
+  std::string socket_directory;
   bool json = false;
   bool all = false;
   SpawnRequest spawn;
@@ -173,6 +175,22 @@ void record(const ClientOptions& options) {
   exec_real_tool({"java", options.java_arguments}, profile);
 }
 
+void add_init_commands(CLI::App& app, ClientOptions& options) {
+  using Action = std::string (*)(const PropertyClient&, const std::vector<std::string>&);
+  const auto add = [&](const char* name, const char* help, Action action) {
+    CLI::App* command = app.add_subcommand(name, help)->prefix_command();
+    command->add_option("--socket-dir", options.socket_directory, "That of zygote-init")->type_name("DIR");
+    command->callback([&options, command, action] {
+      print(action(find_init(options.socket_directory, options.socket), command->remaining()));
+    });
+  };
+  app.add_option("--socket-dir", options.socket_directory, "That of zygote-init, for getprop, setprop and service")
+      ->type_name("DIR");
+  add("getprop", "[NAME [DEFAULT]]: print one of init's properties, or all", getprop);
+  add("setprop", "NAME VALUE: set one of init's properties", setprop);
+  add("service", "[start|stop|restart|status NAME]: control one of init's services, or list them", control_service);
+}
+
 void run_client(std::vector<std::string> arguments) {
   ClientOptions options;
   CLI::App app("Starts and manages the apps of a zygote daemon.", "zygotectl");
@@ -228,6 +246,8 @@ void run_client(std::vector<std::string> arguments) {
       ->type_name("FILE")
       ->required();
   recording->add_option("java-arguments", options.java_arguments, "After --")->required();
+
+  add_init_commands(app, options);
 
   std::ranges::reverse(arguments);  // as CLI11 takes them
   try {

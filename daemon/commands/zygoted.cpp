@@ -1,5 +1,7 @@
 // The daemon's command line.
 
+#include <sys/prctl.h>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -7,6 +9,8 @@
 
 #include "daemon/config.h"
 #include "daemon/server/server.h"
+#include "daemon/service/app_process.h"
+#include "daemon/service/inherited_sockets.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
@@ -78,10 +82,27 @@ Config load_config(const std::vector<std::string>& arguments) {
     config = read_config_file(file);
     apply_flags(arguments, config);
   }
+  use_inherited_sockets(config);
   if (config.socket.empty()) config.socket = variable("ZYGOTE_SOCKET").value_or("");
   if (config.socket.empty() && config.android_socket.empty())
     throw Error("no socket is given: use --socket PATH, or set ZYGOTE_SOCKET");
+  grant_by_socket_modes(config);
   return config;
+}
+
+int run_app_process(const std::vector<std::string>& arguments) {
+  AppProcessCommand command;
+  try {
+    command = parse_app_process(arguments);
+  } catch (const Error& error) {
+    write_all(STDERR_FILENO, concat("Error: ", printable(error.what()), '\n', kAppProcessUsage));
+    return kAppProcessUsageStatus;
+  }
+  if (!command.zygote) exec_class(command);
+  const char* default_name = sizeof(void*) == 8 ? "zygote64" : "zygote";
+  ::prctl(PR_SET_NAME, command.nice_name.empty() ? default_name : command.nice_name.c_str());
+  Server([&command] { return zygote_config(command); }).run();
+  return 0;
 }
 
 }  // namespace
@@ -90,6 +111,7 @@ Config load_config(const std::vector<std::string>& arguments) {
 int main(int argc, char** argv) {
   try {
     const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    if (argc > 0 && zygote::file_name(argv[0]).starts_with("app_process")) return zygote::run_app_process(arguments);
     zygote::Server([&arguments] { return zygote::load_config(arguments); }).run();
     return 0;
   } catch (const std::exception& error) {

@@ -90,6 +90,14 @@ std::string report_apps(const PsReply& apps, Format format) {
   return lay_out(rows);
 }
 
+std::string report_services(std::span<const ServiceStatus> services) {
+  std::vector<Row> rows{{"SERVICE", "STATE", "PID"}};
+  for (const ServiceStatus& service : services) {
+    rows.push_back({service.name, service.state, service.pid == 0 ? "-" : concat(service.pid)});
+  }
+  return lay_out(rows);
+}
+
 std::string report_templates(std::span<const TemplateStatus> templates, std::span<const Fallback> fallbacks,
                              Format format) {
   if (format == Format::kJson) return templates_as_json(templates, fallbacks);

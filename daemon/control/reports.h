@@ -7,6 +7,7 @@
 
 #include "daemon/zjava/history.h"
 #include "daemon/zjava/templates.h"
+#include "protocol/client/properties/property_client.h"
 #include "protocol/messages.h"
 
 namespace zygote {
@@ -15,6 +16,7 @@ enum class Format { kTable, kJson };
 
 std::string report_status(const StatusReply& status, Format format);
 std::string report_apps(const PsReply& apps, Format format);
+std::string report_services(std::span<const ServiceStatus> services);
 std::string report_templates(std::span<const TemplateStatus> templates, std::span<const Fallback> fallbacks,
                              Format format);
 

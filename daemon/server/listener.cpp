@@ -7,11 +7,12 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "daemon/base/log.h"
+#include "daemon/service/inherited_sockets.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
 #include "protocol/unix_socket.h"
+#include "runtime/log/log.h"
 
 namespace zygote {
 namespace {
@@ -60,18 +61,20 @@ UniqueFd listen_on(const std::string& path) {
 Listener::Listener(EventLoop& loop, std::string path, Reach reach, std::function<void(UniqueFd)> on_connection)
     : path_(std::move(path)),
       on_connection_(std::move(on_connection)),
-      lock_(claim(path_, reach)),
-      socket_(listen_on(path_)),
+      lock_(is_inherited_socket(path_) ? UniqueFd() : claim(path_, reach)),
+      socket_(lock_ ? listen_on(path_) : adopt_socket(path_)),
       watch_(loop, socket_.get()),
       pause_(loop) {
   set_reach(reach);
   watch_.on_readable([this] { accept_connections(); });
 }
 
-Listener::~Listener() { ::unlink(path_.c_str()); }
+Listener::~Listener() {
+  if (lock_) ::unlink(path_.c_str());
+}
 
 void Listener::set_reach(Reach reach) const {
-  if (::chmod(path_.c_str(), reach == Reach::kEveryone ? 0666 : 0600) == 0) return;
+  if (!lock_ || ::chmod(path_.c_str(), reach == Reach::kEveryone ? 0666 : 0600) == 0) return;
   log::warning(SystemError(concat("cannot set the mode of ", path_), errno).what());
 }
 

@@ -8,7 +8,7 @@
 
 namespace zygote {
 
-// A listening socket at a path, which it removes when it is destroyed.
+// A listening socket at a path, which it removes when it is destroyed. One that init made there is adopted and left.
 class Listener {
  public:
   enum class Reach { kOwner, kEveryone };
@@ -27,7 +27,7 @@ class Listener {
 
   std::string path_;
   std::function<void(UniqueFd)> on_connection_;
-  UniqueFd lock_;
+  UniqueFd lock_;  // empty if the socket is init's
   UniqueFd socket_;
   Watch watch_;
   Timer pause_;

@@ -4,12 +4,12 @@
 
 #include <csignal>
 
-#include "daemon/base/log.h"
 #include "daemon/server/android_session.h"
 #include "daemon/server/session.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 #include "runtime/process/procfs.h"
 
 namespace zygote {
@@ -73,6 +73,7 @@ Server::~Server() {
 
 void Server::run() {
   keeper_.start();
+  if (keeper_.config().system_server) start_system_server();
   loop_.run();
   if (fatal_error_) throw Error(*fatal_error_);
 }
@@ -101,6 +102,16 @@ void Server::accept_android(UniqueFd connection) {
   }
 }
 
+// The daemon ends with it, so that init restarts both.
+void Server::start_system_server() {
+  system_server_.emplace(loop_, keeper_.config(), std::bind_front(&Server::accept, this),
+                         [this](const std::string& how) {
+                           if (is_stopping()) return;
+                           fatal_error_ = concat("the system server ", how);
+                           stop();
+                         });
+}
+
 void Server::forget(Session& session) { sessions_.erase(&session); }
 void Server::forget(AndroidSession& session) { android_sessions_.erase(&session); }
 
@@ -118,7 +129,10 @@ Spawner::AppId Server::spawn(const Rights& rights, Order order) {
 }
 
 void Server::on_template_changed() {
-  if (keeper_.serving() != nullptr && !std::exchange(has_served_, true)) exit_when_unused();
+  if (keeper_.serving() != nullptr && !std::exchange(has_served_, true)) {
+    notifier_.ready();
+    exit_when_unused();
+  }
   for (const Listener& listener : listeners_) listener.set_reach(reach_of(keeper_.config()));
   spawner_.on_template_changed();
   for (const auto& [key, session] : std::map(sessions_)) session->on_template_changed();
@@ -138,6 +152,7 @@ void Server::on_boot_failed(const std::string& reason) {
 void Server::stop() {
   if (kill_timer_.is_running()) return;
   log::info("stopping");
+  notifier_.stopping();
   listeners_.clear();
   spawner_.end_attached_apps(SIGTERM);
   kill_timer_.start(kTimeForShutdownHooks, [this] {
@@ -171,7 +186,11 @@ void Server::reload(const TemplateKeeper::BootResult& result) {
     log::error(concat("keeping the old configuration: ", error.what()));
     return result(error.what());
   }
-  keeper_.reload(*std::move(config), result);
+  notifier_.reloading();
+  keeper_.reload(*std::move(config), [this, result](const std::optional<std::string>& failure) {
+    if (has_served_) notifier_.ready();
+    result(failure);
+  });
 }
 
 void Server::preload(const TemplateKeeper::BootResult& result) {

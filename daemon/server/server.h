@@ -11,6 +11,8 @@
 #include "daemon/config.h"
 #include "daemon/server/gate.h"
 #include "daemon/server/listener.h"
+#include "daemon/service/notifier.h"
+#include "daemon/service/system_server.h"
 #include "daemon/spawn/spawner.h"
 #include "daemon/template/template_keeper.h"
 
@@ -53,6 +55,7 @@ class Server {
   void listen();
   void accept(UniqueFd connection);
   void accept_android(UniqueFd connection);
+  void start_system_server();
   void on_template_changed();
   void on_boot_failed(const std::string& reason);
   void exit_when_unused();
@@ -68,6 +71,8 @@ class Server {
   std::list<Listener> listeners_;
   Timer exit_timer_{loop_};
   Timer kill_timer_{loop_};
+  Notifier notifier_{loop_};
+  std::optional<SystemServer> system_server_;
   bool has_served_ = false;
   bool is_preload_due_ = false;
   std::optional<std::string> fatal_error_;

@@ -8,10 +8,10 @@
 #include <cstring>
 #include <filesystem>
 
-#include "daemon/base/log.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
 #include "protocol/unix_socket.h"
+#include "runtime/log/log.h"
 #include "runtime/natives/log_wire.h"
 
 namespace zygote {
@@ -35,12 +35,6 @@ UniqueFd bind_log_socket(const std::string& path) {
   ::umask(usual_mask);
   check(result, action);
   return socket;
-}
-
-log::Level level_of_priority(int priority) {
-  if (priority <= LOG_ERR) return log::Level::kError;
-  if (priority == LOG_WARNING) return log::Level::kWarning;
-  return priority < LOG_DEBUG ? log::Level::kInfo : log::Level::kDebug;
 }
 
 }  // namespace
@@ -80,7 +74,7 @@ bool AppLog::take_line() {
   const std::optional<std::string> name = name_of_(sender.pid);
   if (name || sender.uid == ::geteuid()) {
     const std::string_view text(&line[1], static_cast<size_t>(size) - 1);
-    log::write(level_of_priority(line[0] - '0'), concat(name.value_or("?"), '[', sender.pid, "] ", text));
+    log::write(log::from_syslog(line[0] - '0'), concat(name.value_or("?"), '[', sender.pid, "] ", text));
   }
   return true;
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "daemon/base/log.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote {
 

@@ -4,9 +4,9 @@
 #include <cerrno>
 #include <csignal>
 
-#include "daemon/base/log.h"
 #include "daemon/policy/refusal.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 #include "runtime/process/procfs.h"
 
 namespace zygote {

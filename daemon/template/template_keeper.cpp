@@ -4,8 +4,8 @@
 #include <bit>
 #include <filesystem>
 
-#include "daemon/base/log.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote {
 namespace {

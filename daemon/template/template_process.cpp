@@ -7,12 +7,12 @@
 #include <array>
 #include <csignal>
 
-#include "daemon/base/log.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
 #include "protocol/unix_socket.h"
 #include "runtime/launch/process_context.h"
+#include "runtime/log/log.h"
 
 namespace zygote {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "init/log.h"
 #include "protocol/client/properties/wire.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote::init {
 
@@ -44,8 +44,7 @@ const Command* ActionQueue::next() {
 void ActionQueue::on_property(const std::string& name, const std::string& value) {
   const auto watches = [&](const Action& action) { return action.event.empty() && action.conditions.contains(name); };
   if (phase_ != Phase::kRunning || std::ranges::none_of(actions_, watches)) return;
-  if (events_.size() >= kMaxEvents)
-    return log(LogLevel::kError, concat("the queue is full: ", name, " triggers nothing"));
+  if (events_.size() >= kMaxEvents) return log::error(concat("the queue is full: ", name, " triggers nothing"));
   events_.push_back({.property = name, .value = value});
 }
 

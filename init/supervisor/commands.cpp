@@ -1,9 +1,9 @@
 // What the commands of an rc file do to services, properties and the action queue.
 
-#include "init/log.h"
 #include "init/rc/values.h"
 #include "init/supervisor/supervisor.h"
 #include "protocol/client/properties/wire.h"
+#include "runtime/log/log.h"
 
 namespace zygote::init {
 
@@ -12,11 +12,11 @@ void Supervisor::run(const Command& command) {
   try {
     Words arguments;
     for (const std::string& word : command.arguments) arguments.push_back(expand(word, properties_.lookup()));
-    log(LogLevel::kDebug, concat(command.origin, ' ', join(arguments, " ")));
+    log::debug(concat(command.origin, ' ', join(arguments, " ")));
     if (const auto* verb = std::get_if<SystemVerb>(&command.verb)) return host_.run(*verb, arguments);
     run(std::get<SupervisorVerb>(command.verb), arguments);
   } catch (const std::runtime_error& error) {
-    log(LogLevel::kError, concat(command.origin, ": ", error.what()));
+    log::error(concat(command.origin, ": ", error.what()));
   }
 }
 
@@ -70,7 +70,7 @@ void Supervisor::for_class(const std::string& name, const std::function<void(Ser
       try {
         operation(service);
       } catch (const Error& error) {
-        log(LogLevel::kError, error.what());
+        log::error(error.what());
       }
     }
   }
@@ -90,7 +90,7 @@ void Supervisor::hold_for_file(const Words& arguments) {
   const auto is_over = [this, path = arguments[0], deadline = host_.now() + parse_wait_timeout(arguments)] {
     if (host_.exists(path)) return true;
     if (host_.now() < deadline) return false;
-    log(LogLevel::kWarning, concat("gave up waiting for ", path));
+    log::warning(concat("gave up waiting for ", path));
     return true;
   };
   holds_.push_back({is_over, /*polled=*/true});

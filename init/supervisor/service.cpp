@@ -5,8 +5,8 @@
 #include <array>
 #include <csignal>
 
-#include "init/log.h"
 #include "init/rc/values.h"
+#include "runtime/log/log.h"
 
 namespace zygote::init {
 namespace {
@@ -29,6 +29,8 @@ std::optional<TimePoint> earliest(std::optional<TimePoint> first, std::optional<
 
 Service::Service(ServiceSpec spec, Host& host, Properties& properties, bool temporary)
     : spec_(std::move(spec)), host_(host), properties_(properties), temporary_(temporary), disabled_(spec_.disabled) {}
+
+std::string Service::state_name() const { return kStateNames.at(static_cast<size_t>(state_)); }
 
 void Service::start() {
   if (spec_.defective) throw Error(concat("service ", spec_.name, " has errors in its definition at ", spec_.origin));
@@ -83,8 +85,8 @@ void Service::terminate(std::chrono::milliseconds grace) {
 void Service::on_exit(int wait_status) {
   const bool succeeded = wait_status == 0;
   const bool was_asked = state_ == State::kStopping;
-  log(succeeded || was_asked ? LogLevel::kInfo : LogLevel::kWarning,
-      concat("service ", spec_.name, " (pid ", pid_, ") ", describe_exit(wait_status)));
+  log::write(succeeded || was_asked ? log::Level::kInfo : log::Level::kWarning,
+             concat("service ", spec_.name, " (pid ", pid_, ") ", describe_exit(wait_status)));
   pid_ = 0;
   ++runs_ended_;
   if (retired_ || (was_asked && sequel_ == Sequel::kStayStopped)) return become_stopped();
@@ -102,7 +104,7 @@ void Service::on_time() {
   if (!deadline_ || host_.now() < *deadline_) return;
   deadline_.reset();
   if (state_ == State::kRestarting) return launch();
-  if (state_ == State::kRunning) log(LogLevel::kWarning, concat("service ", spec_.name, " has timed out"));
+  if (state_ == State::kRunning) log::warning(concat("service ", spec_.name, " has timed out"));
   host_.signal(spec_, pid_, SIGKILL);
 }
 
@@ -120,11 +122,11 @@ void Service::launch() {
     for (FileSpec& file : expanded.files) file.path = expand(file.path, lookup);
     pid_ = host_.launch(expanded, lookup);
   } catch (const std::runtime_error& error) {
-    log(LogLevel::kError, concat(spec_.origin, ": cannot start ", spec_.name, ": ", error.what()));
+    log::error(concat(spec_.origin, ": cannot start ", spec_.name, ": ", error.what()));
     ++runs_ended_;
     return on_unasked_end(false);
   }
-  log(LogLevel::kInfo, concat("service ", spec_.name, " started (pid ", pid_, ")"));
+  log::info(concat("service ", spec_.name, " started (pid ", pid_, ")"));
   deadline_ = spec_.timeout ? std::optional(started_at_ + *spec_.timeout) : std::nullopt;
   enter(State::kRunning);
 }
@@ -150,8 +152,8 @@ void Service::count_failure() {
   failures_.push_back(host_.now());
   while (failures_.back() - failures_.front() > *critical_window_) failures_.pop_front();
   if (failures_.size() < kFatalFailures) return;
-  log(LogLevel::kError, concat("critical service ", spec_.name, " has failed ", kFatalFailures, " times in ",
-                               critical_window_->count(), " minutes"));
+  log::error(concat("critical service ", spec_.name, " has failed ", kFatalFailures, " times in ",
+                    critical_window_->count(), " minutes"));
   consequences_.reboot_target = spec_.critical->target;
 }
 
@@ -169,8 +171,7 @@ void Service::become_stopped() {
 void Service::enter(State state) {
   state_ = state;
   const std::string property = state_property(spec_.name);
-  const char* value = kStateNames.at(static_cast<size_t>(state));
-  if (!temporary_ && properties_.get(property) != value) properties_.set(property, value);
+  if (!temporary_ && properties_.get(property) != state_name()) properties_.set(property, state_name());
 }
 
 }  // namespace zygote::init

@@ -30,6 +30,7 @@ class Service {
 
   [[nodiscard]] const ServiceSpec& spec() const { return spec_; }
   [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] std::string state_name() const;
   [[nodiscard]] bool has_process() const { return pid_ != 0; }
   [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] bool is_temporary() const { return temporary_; }

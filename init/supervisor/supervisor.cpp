@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "init/log.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote::init {
 namespace {
@@ -65,7 +65,7 @@ void Supervisor::set_property(const std::string& name, const std::string& value)
 
 void Supervisor::shut_down(Ending ending) {
   if (ending_) return;
-  log(LogLevel::kInfo, "shutting down");
+  log::info("shutting down");
   ending_ = std::move(ending);
   shutdown_actions_deadline_ = host_.now() + kShutdownGrace;
   holds_.clear();

@@ -35,6 +35,7 @@ class Supervisor {
   bool step();
   [[nodiscard]] std::optional<TimePoint> next_deadline() const;
 
+  [[nodiscard]] const std::list<Service>& services() const { return services_; }
   void on_exit(pid_t pid, int wait_status);
 
   // Sets a property, or obeys ctl.* and sys.powerctl. Throws Error.

@@ -9,12 +9,12 @@
 #include <csignal>
 #include <map>
 
-#include "init/log.h"
 #include "init/system/system_commands.h"
 #include "protocol/client/inherited.h"
 #include "protocol/error.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote::init {
 namespace {
@@ -89,7 +89,7 @@ Words service_environment(const ServiceSpec& service) {
     body({static_cast<int>(descriptors.size()), service_environment(service)});
   } catch (const std::exception& error) {
     ::dup2(init_log, STDERR_FILENO);
-    log(LogLevel::kError, concat(service.origin, ": service ", service.name, ": ", error.what()));
+    log::error(concat(service.origin, ": service ", service.name, ": ", error.what()));
   }
   ::_exit(kCannotStartStatus);
 }

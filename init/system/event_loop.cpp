@@ -5,13 +5,13 @@
 
 #include <boost/asio/signal_set.hpp>
 
-#include "init/log.h"
 #include "init/rc/loader.h"
 #include "init/system/linux_host.h"
 #include "init/system/property_server.h"
 #include "protocol/client/properties/wire.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 
 namespace zygote::init {
 namespace {
@@ -26,8 +26,8 @@ void set_initial_properties(Properties& properties, const Words& assignments) {
 
 Script load_and_report(const std::string& path, const Properties& properties) {
   Script script = load_script(path, properties.lookup());
-  for (const std::string& line : script.skipped) log(LogLevel::kInfo, line);
-  for (const std::string& line : script.errors) log(LogLevel::kError, line);
+  for (const std::string& line : script.skipped) log::info(line);
+  for (const std::string& line : script.errors) log::error(line);
   if (script.services.empty() && script.actions.empty() && !script.errors.empty()) {
     throw Error(concat(path, " holds nothing that can be run"));
   }

@@ -91,9 +91,14 @@ void PropertyServer::serve(const ClientPtr& client, const Words& request) {
   const std::string& name = request[1];
   const std::string& value = request[2];
   Words results{std::string(wire::kOk)};
-  if (verb != wire::kList) check_property_name(name);
+  if (verb != wire::kList && verb != wire::kServices) check_property_name(name);
   if (verb == wire::kList) {
     for (const auto& property : properties_.all()) results.insert(results.end(), {property.first, property.second});
+  } else if (verb == wire::kServices) {
+    for (const Service& service : supervisor_.services()) {
+      if (service.is_temporary()) continue;
+      results.insert(results.end(), {service.spec().name, service.state_name(), concat(service.pid())});
+    }
   } else if (verb == wire::kGet) {
     results.push_back(properties_.get(name));
   } else if (verb == wire::kSet) {

@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "init/log.h"
 #include "init/rc/input.h"
 #include "init/rc/tokenizer.h"
 #include "init/rc/values.h"
 #include "protocol/files.h"
+#include "runtime/log/log.h"
 #include "runtime/process/accounts.h"
 
 namespace zygote::init {
@@ -100,7 +100,7 @@ void run_system_command(SystemVerb verb, const Words& arguments) {
     case SystemVerb::kLoadExports:
       return load_exports(first);
     case SystemVerb::kLoglevel:
-      return set_log_level(parse_log_level(first));
+      return log::set_level(log::from_syslog(parse_log_level(first)));
     case SystemVerb::kMkdir:
       return make_directory(parse_mkdir(arguments));
     case SystemVerb::kReadahead:

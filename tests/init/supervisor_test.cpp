@@ -5,10 +5,10 @@
 #include <csignal>
 #include <set>
 
-#include "init/log.h"
 #include "init/rc/parser.h"
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runtime/log/log.h"
 #include "tests/support/test.h"
 
 namespace zygote::init {
@@ -62,7 +62,7 @@ class Rig final : public Host {
 
  private:
   static Script parse_quietly(std::string_view text) {
-    set_log_level(0);
+    log::set_level(log::Level::kError);
     Script script;
     parse(text, "t.rc", script);
     return script;

@@ -79,6 +79,15 @@ std::map<std::string, std::string> PropertyClient::list() const {
   return properties;
 }
 
+std::vector<ServiceStatus> PropertyClient::services() const {
+  const auto results = receive_property_reply(send_property_request(socket_path_, property_wire::kServices, "", ""));
+  std::vector<ServiceStatus> services;
+  for (size_t i = 0; i + 2 < results.size(); i += 3) {
+    services.push_back({results[i], results[i + 1], parse_integer<int>(results[i + 2]).value_or(0)});
+  }
+  return services;
+}
+
 bool PropertyClient::wait(const std::string& name, const std::string& value,
                           std::optional<std::chrono::milliseconds> timeout) const {
   const UniqueFd socket = send_property_request(socket_path_, property_wire::kWait, name, value);

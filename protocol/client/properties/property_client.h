@@ -10,6 +10,12 @@
 
 namespace zygote {
 
+struct ServiceStatus {
+  std::string name;
+  std::string state;  // "running", "stopping", "stopped" or "restarting"
+  int pid = 0;        // 0 if it has no process
+};
+
 // Reads and writes zygote-init's properties. Each call makes its own connection and blocks, so a client holds no
 // descriptor across a fork and may be shared by threads.
 //
@@ -22,6 +28,8 @@ class PropertyClient {
   [[nodiscard]] std::string get(const std::string& name) const;
   void set(const std::string& name, const std::string& value) const;
   [[nodiscard]] std::map<std::string, std::string> list() const;
+  // Including those that have never started, and so have no init.svc property.
+  [[nodiscard]] std::vector<ServiceStatus> services() const;
 
   // Blocks until the property has the value, where "*" is any but the empty one. False if the timeout came first.
   [[nodiscard]] bool wait(const std::string& name, const std::string& value,

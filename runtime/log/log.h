@@ -6,9 +6,11 @@ namespace zygote::log {
 
 enum class Level { kDebug, kInfo, kWarning, kError };
 
+Level from_syslog(int priority);
 void set_level(Level level);
 
-// One line on standard error. Control characters are escaped, so a client's text stays text.
+// One line on standard error, with a syslog priority if that is the journal. Control characters are escaped, so a
+// client's text stays text.
 void write(Level level, std::string_view message);
 
 inline void debug(std::string_view message) { write(Level::kDebug, message); }

@@ -1,0 +1,119 @@
+#include "daemon/service/inherited_sockets.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "protocol/client/inherited.h"
+#include "protocol/error.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+#include "runtime/launch/paths.h"
+
+namespace zygote {
+namespace {
+
+constexpr int kFirstSystemdDescriptor = 3;
+constexpr const char* kSystemdCountVariable = "LISTEN_FDS";
+constexpr std::string_view kSystemdAndroidName = "android";
+
+struct InheritedSocket {
+  std::string name;  // of the variable that announced it, or kSystemdAndroidName
+  std::string path;
+  int fd = -1;
+};
+
+InheritedSocket inspect_inherited(std::string name, int fd) {
+  sockaddr_un address{};
+  socklen_t size = sizeof address;
+  check(::getsockname(fd, reinterpret_cast<sockaddr*>(&address), &size), concat(name, ": descriptor ", fd));
+  if (address.sun_family != AF_UNIX || address.sun_path[0] == '\0') {
+    throw Error(concat(name, ": descriptor ", fd, " is not a Unix socket with a path"));
+  }
+  ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+  return {std::move(name), std::string(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path)), fd};
+}
+
+std::vector<InheritedSocket> take_inherited_sockets() {
+  std::vector<InheritedSocket> sockets;
+  if (variable("LISTEN_PID") == concat(::getpid())) {
+    const std::vector<std::string> names = split(variable("LISTEN_FDNAMES").value_or(""), ':');
+    const size_t count = parse_integer<size_t>(variable(kSystemdCountVariable).value_or("")).value_or(0);
+    for (size_t i = 0; i < count; ++i) {
+      const bool is_android = i < names.size() && names[i] == kSystemdAndroidName;
+      sockets.push_back(inspect_inherited(is_android ? names[i] : kSystemdCountVariable,
+                                          kFirstSystemdDescriptor + static_cast<int>(i)));
+    }
+  }
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with(kAndroidSocketPrefix)) continue;
+    const std::vector<std::string> parts = split(*entry, '=');
+    try {
+      sockets.push_back(inspect_inherited(parts.front(), parse_integer<int>(parts.back()).value_or(-1)));
+    } catch (const Error&) {
+      continue;  // these variables name no pid, so this one may have been meant for an ancestor
+    }
+  }
+  for (const InheritedSocket& socket : sockets) ::unsetenv(socket.name.c_str());
+  for (const char* name : {"LISTEN_PID", kSystemdCountVariable, "LISTEN_FDNAMES"}) ::unsetenv(name);
+  return sockets;
+}
+
+const std::vector<InheritedSocket>& inherited_sockets() {
+  static const std::vector<InheritedSocket> sockets = take_inherited_sockets();
+  return sockets;
+}
+
+int inherited_descriptor_at(const std::string& path) {
+  for (const InheritedSocket& socket : inherited_sockets()) {
+    if (canonical_path(socket.path).value_or(socket.path) == canonical_path(path).value_or(path)) return socket.fd;
+  }
+  return -1;
+}
+
+}  // namespace
+
+std::string android_socket_path(const std::string& name) {
+  const auto found =
+      std::ranges::find(inherited_sockets(), android_variable(kAndroidSocketPrefix, name), &InheritedSocket::name);
+  return found == inherited_sockets().end() ? "" : found->path;
+}
+
+void use_inherited_sockets(Config& config) {
+  for (const InheritedSocket& socket : inherited_sockets()) {
+    if (socket.name == kSystemdAndroidName) config.android_socket = socket.path;
+    const bool is_default = config.socket.empty() && socket.name.ends_with(kControlSocketSuffix);
+    if (socket.name == kSystemdCountVariable || is_default) config.socket = socket.path;
+  }
+}
+
+void grant_by_socket_modes(Config& config) {
+  if (!config.allow.empty()) return;
+  Grant grant;
+  for (const std::string& path : {config.socket, config.android_socket}) {
+    if (path.empty()) continue;
+    struct stat file {};
+    if (!is_inherited_socket(path) || ::stat(path.c_str(), &file) < 0) return;
+    if ((file.st_mode & S_IWUSR) != 0) grant.users.push_back({file.st_uid, file.st_uid});
+    if ((file.st_mode & S_IWGRP) != 0) grant.groups.push_back(file.st_gid);
+    if ((file.st_mode & S_IWOTH) != 0) grant.users.push_back({0, UINT32_MAX});
+  }
+  config.allow.push_back(grant);
+}
+
+bool is_inherited_socket(const std::string& path) { return inherited_descriptor_at(path) >= 0; }
+
+UniqueFd adopt_socket(const std::string& path) {
+  UniqueFd socket(inherited_descriptor_at(path));
+  int type = 0;
+  socklen_t size = sizeof type;
+  check(::getsockopt(socket.get(), SOL_SOCKET, SO_TYPE, &type, &size), path);
+  if (type != SOCK_STREAM) throw Error(concat(path, " is not a stream socket"));
+  // Android's init leaves listening to the service. Doing it again also makes us the peer that clients see.
+  check(::listen(socket.get(), SOMAXCONN), concat("cannot listen on ", path));
+  return socket;
+}
+
+}  // namespace zygote

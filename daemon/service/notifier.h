@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "daemon/base/event_loop.h"
+#include "protocol/unique_fd.h"
+
+namespace zygote {
+
+// Speaks sd_notify(3) if $NOTIFY_SOCKET is set, and feeds the watchdog for as long as the event loop turns. The
+// protocol is one datagram, which is not worth making every board carry libsystemd.
+class Notifier {
+ public:
+  explicit Notifier(EventLoop& loop);
+
+  void ready() { send("READY=1"); }
+  void reloading();
+  void stopping() { send("STOPPING=1"); }
+
+ private:
+  void send(std::string_view state);
+  void feed_watchdog(std::chrono::microseconds interval);
+
+  std::string address_;
+  UniqueFd socket_;
+  Timer watchdog_;
+};
+
+}  // namespace zygote

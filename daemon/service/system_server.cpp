@@ -1,0 +1,78 @@
+#include "daemon/service/system_server.h"
+
+#include <fcntl.h>
+
+#include "protocol/codec.h"
+#include "protocol/error.h"
+#include "protocol/files.h"
+#include "protocol/text.h"
+#include "protocol/unix_socket.h"
+#include "runtime/launch/class_path.h"
+#include "runtime/launch/paths.h"
+#include "runtime/log/log.h"
+#include "runtime/process/accounts.h"
+#include "runtime/process/settings.h"
+
+namespace zygote {
+namespace {
+
+SpawnRequest system_server_request(const SystemServerConfig& server, const std::string& socket) {
+  if (server.main_class.empty()) throw Error("system_server needs a \"class\"");
+  SpawnRequest request{.program = {.target = server.main_class, .arguments = server.arguments},
+                       .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+                       .has_directory = true,
+                       .umask = 077,
+                       .nice_name = server.nice_name};
+  const std::string class_path = variable("SYSTEMSERVERCLASSPATH").value_or("");
+  if (!class_path.empty()) request.program.class_path = expand_class_path(class_path);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view(*entry).starts_with("ZYGOTE_SOCKET=")) request.environment.emplace_back(*entry);
+  }
+  if (!socket.empty()) request.environment.push_back(concat("ZYGOTE_SOCKET=", socket));
+
+  Specialization& identity = request.specialization;
+  if (server.user) identity.uid = find_uid(*server.user);
+  if (server.group) identity.gid = find_gid(*server.group);
+  if (!server.groups.empty()) identity.groups.emplace();
+  for (const std::string& group : server.groups) identity.groups->push_back(find_gid(group));
+  if (server.capabilities) identity.capabilities = parse_capabilities(join(*server.capabilities, ","));
+  apply_account(identity);
+  return request;
+}
+
+}  // namespace
+
+SystemServer::SystemServer(EventLoop& loop, const Config& config, const std::function<void(UniqueFd)>& serve,
+                           std::function<void(const std::string&)> ended)
+    : ended_(std::move(ended)) {
+  auto [ours, daemons] = unix_socket_pair();
+  socket_ = std::move(ours);
+  watch_.emplace(loop, socket_.get());
+  const UniqueFd nothing = open_file("/dev/null", O_RDONLY);
+  const UniqueFd directory = open_file(".", O_PATH | O_DIRECTORY);
+  FrameWriter writer;
+  Frame frame{.payload = encode(Request(system_server_request(config.system_server.value(), config.socket)))};
+  for (const int fd : {nothing.get(), STDOUT_FILENO, STDERR_FILENO, directory.get()}) {
+    frame.descriptors.emplace_back(check(::fcntl(fd, F_DUPFD_CLOEXEC, 0), "cannot copy a descriptor"));
+  }
+  writer.push(std::move(frame));
+  if (!writer.flush(socket_.get())) throw Error("the system server's arguments and environment are too long");
+  watch_->on_readable([this] { read_reply(); });
+  serve(std::move(daemons));
+}
+
+void SystemServer::read_reply() {
+  const std::optional<Frame> frame = reader_.read(socket_.get());
+  if (!frame && !reader_.closed()) return;
+  const Reply reply = frame ? decode_reply(frame->payload) : ErrorReply{.message = "its connection was closed"};
+  if (const auto* started = std::get_if<StartedReply>(&reply)) {
+    return log::info(concat("the system server has started as pid ", started->pid));
+  }
+  watch_->stop_reading();
+  if (const auto* error = std::get_if<ErrorReply>(&reply)) return ended_(concat("has failed: ", error->message));
+  const auto& end = std::get<ExitedReply>(reply);
+  ended_(end.signal ? concat("was killed by signal ", *end.signal)
+                    : concat("exited with status ", end.status.value_or(0)));
+}
+
+}  // namespace zygote

@@ -1,0 +1,68 @@
+#include "runtime/log/log.h"
+
+#include <sys/stat.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "protocol/text.h"
+
+namespace zygote::log {
+namespace {
+
+// The variable is inherited, so systemd.exec(5) has it compared with what standard error now is.
+bool writes_to_journal() {
+  const char* stream = std::getenv("JOURNAL_STREAM");
+  struct stat file {};
+  return stream != nullptr && ::fstat(STDERR_FILENO, &file) == 0 && stream == concat(file.st_dev, ':', file.st_ino);
+}
+
+// The journal adds the time and the name itself, and reads the priority from a prefix.
+class JournalFormatter final : public spdlog::formatter {
+ public:
+  void format(const spdlog::details::log_msg& message, spdlog::memory_buf_t& line) override {
+    constexpr std::array kPriorities{LOG_DEBUG, LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERR};
+    const std::string text = concat('<', kPriorities.at(static_cast<size_t>(message.level)), '>',
+                                    std::string_view(message.payload.data(), message.payload.size()), '\n');
+    line.append(text.data(), text.data() + text.size());
+  }
+  [[nodiscard]] std::unique_ptr<formatter> clone() const override { return std::make_unique<JournalFormatter>(); }
+};
+
+spdlog::logger make_logger() {
+  spdlog::logger made(program_invocation_short_name, std::make_shared<spdlog::sinks::stderr_sink_st>());
+  if (writes_to_journal()) made.set_formatter(std::make_unique<JournalFormatter>());
+  return made;
+}
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = make_logger();
+  return instance;
+}
+
+spdlog::level::level_enum to_spdlog(Level level) {
+  constexpr std::array kLevels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  return kLevels.at(static_cast<size_t>(level));
+}
+
+}  // namespace
+
+Level from_syslog(int priority) {
+  if (priority <= LOG_ERR) return Level::kError;
+  if (priority == LOG_WARNING) return Level::kWarning;
+  return priority < LOG_DEBUG ? Level::kInfo : Level::kDebug;
+}
+
+void set_level(Level level) { logger().set_level(to_spdlog(level)); }
+
+void write(Level level, std::string_view message) {
+  if (logger().should_log(to_spdlog(level))) logger().log(to_spdlog(level), spdlog::string_view_t(printable(message)));
+}
+
+}  // namespace zygote::log

@@ -1,0 +1,36 @@
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import zygote.os.LocalSocket;
+
+/**
+ * Writes its pid to the file that its argument names, and stays. Its shutdown hook writes FILE.bye. If init gave it the
+ * socket "greeter", it sends each client $GREETING.
+ */
+public final class Resident {
+  private Resident() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> write(arguments[0] + ".bye", "bye")));
+    write(arguments[0], Long.toString(ProcessHandle.current().pid()));
+    if (System.getenv("ANDROID_SOCKET_greeter") == null) Thread.currentThread().join();
+    try (LocalSocket listener = LocalSocket.fromInit("greeter")) {
+      while (true) {
+        try (LocalSocket client = listener.accept(ChronoUnit.FOREVER.getDuration()).orElseThrow()) {
+          client.send(System.getenv("GREETING").getBytes(StandardCharsets.UTF_8));
+        }
+      }
+    }
+  }
+
+  private static void write(String file, String text) {
+    try {
+      Files.writeString(Path.of(file), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
