@@ -44,6 +44,7 @@ class Dispatcher {
     std::optional<Candidate> own = probe(keys_.front());
     request_.descriptors = inheritable_descriptors();  // while the answer is on its way
     inherit_context(request_);
+    if (!canonical_path(".") || ::access(".", X_OK) != 0) throw_errno("cannot use the working directory");
     if (own && is_ready(*own)) return *std::move(own);
     return must_fork_ ? await_template() : find_substitute(own.has_value());
   }

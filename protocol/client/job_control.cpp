@@ -1,6 +1,7 @@
 #include "protocol/client/job_control.h"
 
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -69,15 +70,14 @@ bool is_reading_device(pid_t process, dev_t device) {
   });
 }
 
+// Sharing our memory and descriptors makes it cheap to start and to end, and it holds nothing open that we close.
 GroupWitness::GroupWitness() {
-  const pid_t parent = ::getpid();
-  pid_ = ::fork();
-  if (pid_ != 0) return;
-  // The daemon and the readers of our pipes must see them close when the client dies.
-  for (const int descriptor : numbered_entries("/proc/self/fd")) ::close(descriptor);
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  while (::getppid() == parent) ::pause();
-  ::_exit(0);
+  const auto idle = [](void* parent) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    while (::getppid() == *static_cast<const pid_t*>(parent)) ::syscall(SYS_ppoll, nullptr, 0, nullptr, nullptr, 0);
+    return 0;
+  };
+  pid_ = ::clone(idle, stack_.data() + stack_.size(), CLONE_VM | CLONE_FILES | SIGCHLD, &parent_);
 }
 
 GroupWitness::~GroupWitness() {

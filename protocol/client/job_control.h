@@ -3,7 +3,9 @@
 // What a client needs to know in order to do for the app what the kernel does for a member of a shell's job.
 
 #include <sys/types.h>
+#include <unistd.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -36,7 +38,9 @@ class GroupWitness {
   [[nodiscard]] bool has_received(int signal) const;
 
  private:
-  pid_t pid_;  // negative if there was no room for another process
+  alignas(16) std::array<char, 16384> stack_;
+  pid_t parent_ = ::getpid();
+  pid_t pid_ = -1;  // negative if there was no room for another process
 };
 
 }  // namespace zygote

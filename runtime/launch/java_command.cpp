@@ -18,7 +18,8 @@
 namespace zygote {
 namespace {
 
-constexpr off_t kLargestArgumentFile = off_t{16} << 20U;
+// Together with the command line, this much fits in a request.
+constexpr off_t kArgumentFileBytes = off_t{512} << 10U;
 
 // The VM takes these only as NAME=VALUE, and the launcher joins them for it.
 constexpr std::array<std::string_view, 9> kModuleOptions = {
@@ -71,11 +72,13 @@ class LauncherArguments {
   };
 
   // What we took from a pipe would be lost to java, should it have to run after all.
-  static std::string read_argument_file(const std::string& path) {
+  std::string read_argument_file(const std::string& path) {
     struct stat status {};
-    if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > kLargestArgumentFile) {
-      throw Error(concat("the argument file ", path, " is not a regular file of at most 16 MB"));
+    if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+      throw Error(concat("the argument file ", path, " is not a regular file"));
     }
+    file_bytes_ += status.st_size;
+    if (file_bytes_ > kArgumentFileBytes) throw Error("the argument files are larger than 512 KB");
     return read_file(path);
   }
 
@@ -85,6 +88,7 @@ class LauncherArguments {
   }
 
   std::deque<Word> words_;
+  off_t file_bytes_ = 0;
 };
 
 class LauncherParser {

@@ -74,7 +74,7 @@ constexpr std::string_view kHarmlessOptions =
 constexpr std::string_view kUnsafeProperties =
     "java.home java.class.path sun.boot.* sun.java.* jdk.module.* java.security.properties "
     "java.security.debug java.lang.invoke.* jdk.invoke.* jdk.internal.lambda.* jdk.debug jdk.jar.debug "
-    "sun.misc.URLClassPath.debug sun.jnu.encoding";
+    "sun.misc.URLClassPath.debug sun.jnu.encoding java.nio.file.spi.*";
 
 constexpr std::string_view kHarmlessFlags =
     // Collectors and their tuning

@@ -155,6 +155,21 @@ TEST_CASE("zjavac compiles as javac does") {
   CHECK(rig.compare({.argv = {"--nonsense"}}, "javac").exit_code() == 2);
 }
 
+TEST_CASE("a removed working directory and a piped argument file are left to java") {
+  const Rig& rig = Rig::shared(default_jdk());
+  const TempDir folder;
+  const auto in_shell = [&](const std::string& script, Command command) {
+    command.argv = Arguments{"bash", "-c", script} + command.argv;
+    command.cwd = folder.path();
+    return run(command);
+  };
+  const Command command{.argv = probe("Context.launcher")};
+  REQUIRE(output_of(rig.zjava(command)) == "forked\n");
+  const std::string removed = R"(mkdir gone && cd gone && rmdir ../gone && exec "$0" "$@")";
+  CHECK(in_shell(removed, rig.unforced(command)) == in_shell(removed, rig.java(command)));
+  CHECK(in_shell(R"(exec "$0" @<(echo "$@"))", rig.unforced(command)).out == "java\n");
+}
+
 TEST_CASE("what cannot be forked is left to java") {
   const Rig& rig = Rig::shared(EACH_JDK());
   const TempDir folder;
