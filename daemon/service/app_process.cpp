@@ -111,7 +111,10 @@ Config zygote_config(const AppProcessCommand& command) {
 
 void exec_class(const AppProcessCommand& command) {
   Config config = read_app_process_config(command);
-  const std::string java = find_jdk(config.java_home).java();
+  const Jdk jdk = find_jdk(config.java_home);
+  const std::string java = jdk.java();
+  // From this release on, loading the jar's library draws a warning.
+  if (jdk.release >= 24) config.vm_options.emplace_back("--enable-native-access=ALL-UNNAMED");
   if (config.class_path.empty()) config.class_path.emplace_back(".");
   config.class_path.push_back(installed_file("lib/zygote/zygote.jar"));
 

@@ -59,11 +59,11 @@ void relay_signals(Connection& zygote) {
 
 }  // namespace
 
-void stand_in_for_java(const ServiceSpec& service, const Specialization& specialization,
-                       const std::string& zygote_socket, const Handover& handover) {
+void stand_in_for_java(const ServiceSpec& service, const Specialization& specialization, const ZygoteAddress& address,
+                       const Handover& handover) {
   ::prctl(PR_SET_NAME, concat("init:", service.name).c_str());
   // Until the app has started, a signal simply ends the stand-in, and the request with it.
-  Connection zygote = Connection::open(zygote_socket);
+  Connection zygote = Connection::open(address.socket, address.user);
   write_pid_files(service, request_app(zygote, service, specialization, handover));
   relay_signals(zygote);
   exit_as(zygote.expect<ExitedReply>());

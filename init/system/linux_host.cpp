@@ -129,15 +129,18 @@ pid_t LinuxHost::launch_java(const ServiceSpec& service, const std::string& zygo
   Specialization wanted = with_identity(service);
   wanted.memory_bytes = memory_limit(service.memory, lookup);
   const bool is_path = zygote.find('/') != std::string::npos;
-  const std::string socket = is_path ? zygote : concat(socket_directory_, '/', zygote, kControlSocketSuffix);
+  ZygoteAddress address{is_path ? zygote : concat(socket_directory_, '/', zygote, kControlSocketSuffix)};
+  for (const auto& [name, held] : sockets_) {
+    if (held.socket.path() == address.socket && !held.owners_user.empty()) address.user = find_uid(held.owners_user);
+  }
   return fork_service(service, sockets_of(service),
-                      [&](const Handover& handover) { stand_in_for_java(service, wanted, socket, handover); });
+                      [&](const Handover& handover) { stand_in_for_java(service, wanted, address, handover); });
 }
 
 std::vector<int> LinuxHost::sockets_of(const ServiceSpec& service) {
   std::vector<int> descriptors;
   for (const SocketSpec& spec : service.sockets) {
-    const HeldSocket& held = sockets_.try_emplace(spec.name, socket_directory_, spec, service.name).first->second;
+    const HeldSocket& held = sockets_.try_emplace(spec.name, socket_directory_, spec, service).first->second;
     if (held.owner != service.name) throw Error(concat("service ", held.owner, " has the socket ", spec.name));
     // The last run shared these flags with us, and may have left O_NONBLOCK.
     check(::fcntl(held.socket.get(), F_SETFL, 0), held.socket.path());

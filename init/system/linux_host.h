@@ -31,10 +31,11 @@ class LinuxHost final : public Host {
 
  private:
   struct HeldSocket {
-    HeldSocket(const std::string& directory, const SocketSpec& spec, std::string service)
-        : socket(directory, spec), owner(std::move(service)) {}
+    HeldSocket(const std::string& directory, const SocketSpec& spec, const ServiceSpec& service)
+        : socket(directory, spec), owner(service.name), owners_user(service.user) {}
     BoundSocket socket;
     std::string owner;
+    std::string owners_user;
   };
 
   pid_t launch_program(const ServiceSpec& service, const PropertyLookup& lookup);

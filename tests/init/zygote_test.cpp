@@ -193,6 +193,30 @@ TEST_CASE("a Java class is supervised like any other service", "[arm]") {
   CHECK(read_file(init.folder() / "web.pid.bye") == "bye");
 }
 
+TEST_CASE("an unprivileged zygote serves Java services under a root init") {
+  if (::geteuid() != 0) return skip("needs root");
+  if (!run({.argv = {program("zygotectl"), "--version"}, .account = kSystemAccount}).ok()) return skip("private build");
+  RunningInit init;
+  write_config(init.folder());
+  init.boot(zygote_service() + " user 61010\nservice app Resident app.pid\n zygote\n disabled\n user 61010\n");
+  init.await_log("ready: template");
+  init.properties().set("ctl.start", "app");
+  INFO(init.log());
+  CHECK(status_field(init.await_pid("app.pid"), "Uid") == "61010\t61010\t61010\t61010");
+}
+
+TEST_CASE("the zygote and a Java service run in a container whose first process is init") {
+  const Arguments container{"unshare", "--pid", "--fork", "--kill-child", "--mount-proc"};
+  if (!run({.argv = container + Arguments{"true"}}).ok()) return skip("cannot make a pid namespace");
+  RunningInit init;
+  write_config(init.folder());
+  init.boot(zygote_service() + "service app Resident app.pid\n zygote\n", {}, {.argv = container});
+  CHECK(init.await_pid("app.pid") > 1);
+  init.properties().set("sys.powerctl", "shutdown");
+  CHECK(init.process().wait().ok());
+  CHECK(read_file(init.folder() / "app.pid.bye") == "bye");
+}
+
 TEST_CASE("a lazy zygote preloads when it is asked to") {
   RunningInit init;
   init.folder().write("classes", "Resident\nNoSuchClass\n");
