@@ -37,21 +37,29 @@ void Child::expect_progress() {
 }
 
 void Child::assign(const Assignment& assignment, std::span<const UniqueFd> descriptors, Events events) {
-  Frame frame{.payload = encode(assignment)};
+  queue(encode(assignment), descriptors);
+  events_ = std::move(events);
+  is_assigned_ = true;
+  expect_progress();
+}
+
+void Child::share_working_set(std::string_view purpose, const UniqueFd& file) {
+  if (!std::exchange(has_working_set_, true)) queue(std::string(purpose), {&file, 1});
+}
+
+void Child::queue(std::string payload, std::span<const UniqueFd> descriptors) {
+  Frame frame{.payload = std::move(payload)};
   for (const UniqueFd& descriptor : descriptors) {
     frame.descriptors.emplace_back(check(::fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0), "cannot pass a descriptor"));
   }
   writer_.push(std::move(frame));
-  events_ = std::move(events);
-  is_assigned_ = true;
-  if (process_) send_assignment();
+  if (process_) send_queued();
   if (std::exchange(is_paused_, false)) process_->signal(SIGCONT);
-  expect_progress();
 }
 
-void Child::send_assignment() {
+void Child::send_queued() {
   try {
-    if (!writer_.flush(socket_.get())) watch_->once_writable([this] { send_assignment(); });
+    if (!writer_.flush(socket_.get())) watch_->once_writable([this] { send_queued(); });
   } catch (const SystemError&) {
     ::shutdown(socket_.get(), SHUT_RDWR);  // read_reports() finds what it said last, and then the end
   }
@@ -73,7 +81,7 @@ void Child::read_reports() {
     if (!std::exchange(has_reported_, true) && report.stage == Stage::kForked) {
       try {
         process_.emplace(reaper_, report.pid, [this](const ProcessEnd& end) { on_process_end(end); });
-        send_assignment();  // not earlier, or the app could end, and be reaped, while its pid is unknown
+        send_queued();  // not earlier, or the app could end, and be reaped, while its pid is unknown
       } catch (const SystemError&) {
         // It has been reaped already. Its last report, or the lack of one, says why.
       }

@@ -35,6 +35,9 @@ class Child {
   // Makes it an app, as soon as it has thawed. The descriptors stay the caller's.
   void assign(const Assignment& assignment, std::span<const UniqueFd> descriptors, Events events);
 
+  // Sends kLogWorkingSet or kLoadWorkingSet with the file, unless the child has had one. Throws Error.
+  void share_working_set(std::string_view purpose, const UniqueFd& file);
+
   // A thawed VM wakes up several times a second. assign() undoes this.
   void pause();
 
@@ -45,7 +48,8 @@ class Child {
  private:
   void read_reports();
   void start();
-  void send_assignment();
+  void queue(std::string payload, std::span<const UniqueFd> descriptors);
+  void send_queued();
   void on_process_end(const ProcessEnd& end);
   void fail(const ChildFailure& failure);
   void expect_progress();
@@ -64,6 +68,7 @@ class Child {
   bool has_reported_ = false;
   bool is_assigned_ = false;
   bool is_paused_ = false;
+  bool has_working_set_ = false;
 };
 
 }  // namespace zygote

@@ -1,9 +1,13 @@
 #include "daemon/spawn/spare_pool.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "protocol/error.h"
 #include "protocol/text.h"
+#include "runtime/control/working_set.h"
 #include "runtime/log/log.h"
 
 namespace zygote {
@@ -18,6 +22,8 @@ void SparePool::fill_from(TemplateProcess* source, size_t size) {
   source_ = source;
   size_ = source != nullptr ? size : 0;
   failures_in_a_row_ = 0;
+  working_set_.reset();
+  taken_ = 0;
   refill_after(0ms);
 }
 
@@ -27,12 +33,27 @@ std::unique_ptr<Child> SparePool::take() {
   spares_.pop_front();
   if (spare->is_thawed()) failures_in_a_row_ = 0;
   refill_after(spares_.empty() ? 0ms : 20ms);
+  has_app_ended_ = false;
+  // The first apps may be untypical, so the pages are learned anew at the 8th, the 64th and so on.
+  if (std::has_single_bit(++taken_) && std::countr_zero(taken_) % 3 == 0) start_new_working_set();
+  if (working_set_ && !has_working_set()) spare->share_working_set(kLogWorkingSet, working_set_);
   return spare;
 }
 
+void SparePool::start_new_working_set() {
+  working_set_.reset(::memfd_create("working set", MFD_CLOEXEC));
+  if (::ftruncate(working_set_.get(), sizeof(WorkingSet)) < 0) working_set_.reset();
+}
+
+bool SparePool::has_working_set() const {
+  uint32_t run_count = 0;
+  return ::pread(working_set_.get(), &run_count, sizeof run_count, offsetof(WorkingSet, run_count)) > 0 &&
+         run_count > 0;
+}
+
 void SparePool::note_app_ended() {
-  // By then the client has had its answer.
-  if (spares_.size() < size_ && failures_in_a_row_ == 0) refill_after(300us);
+  has_app_ended_ = true;
+  if (failures_in_a_row_ == 0) refill_after(300us);  // by then the client has had its answer
 }
 
 void SparePool::refill_after(std::chrono::microseconds delay) {
@@ -53,6 +74,10 @@ void SparePool::refill() {
         spares_.erase(place);
       };
       *place = std::make_unique<Child>(loop_, reaper_, std::move(socket), Child::Events{.failed = failed});
+    }
+    // Where apps do not end they are services, which must not be left with pages that only another app needed.
+    if (has_app_ended_ && !spares_.empty() && has_working_set()) {
+      spares_.front()->share_working_set(kLoadWorkingSet, working_set_);
     }
   } catch (const std::exception& error) {
     spares_.remove(nullptr);

@@ -29,6 +29,8 @@ class SparePool {
   void refill();
   void refill_after(std::chrono::microseconds delay);
   void pause_when_idle();
+  void start_new_working_set();
+  [[nodiscard]] bool has_working_set() const;
 
   EventLoop& loop_;
   Reaper& reaper_;
@@ -38,6 +40,9 @@ class SparePool {
   Timer refill_timer_;
   Timer idle_timer_;
   unsigned failures_in_a_row_ = 0;
+  UniqueFd working_set_;
+  uint64_t taken_ = 0;
+  bool has_app_ended_ = false;  // since the last spare was taken
 };
 
 }  // namespace zygote

@@ -25,15 +25,18 @@ add_library(zygote_vm STATIC
   heap_flag.cpp
   host_natives.cpp
   main_method.cpp
+  prefault.cpp
   process_title.cpp
+  startup_tiers.cpp
   template.cpp
   template_context.cpp
+  tidy_memory.cpp
   virtual_machine.cpp
   vm_threads.cpp
 )
 target_link_libraries(zygote_vm
   PUBLIC zygote_control
-  PRIVATE zygote_fork zygote_hotspot zygote_internal zygote_launch zygote_natives)
+  PRIVATE zygote_fork zygote_hotspot zygote_internal zygote_launch zygote_natives zygote_process)
 
 add_library(zygote_recorder MODULE recorder_agent.cpp)
 set_target_properties(zygote_recorder PROPERTIES OUTPUT_NAME recorder LIBRARY_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})

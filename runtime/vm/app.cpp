@@ -15,6 +15,7 @@
 #include "protocol/frame.h"
 #include "protocol/text.h"
 #include "runtime/control/child_report.h"
+#include "runtime/control/working_set.h"
 #include "runtime/launch/paths.h"
 #include "runtime/natives/lifecycle.h"
 #include "runtime/natives/log_wire.h"
@@ -22,6 +23,7 @@
 #include "runtime/vm/exit.h"
 #include "runtime/vm/heap_flag.h"
 #include "runtime/vm/main_method.h"
+#include "runtime/vm/prefault.h"
 
 namespace zygote {
 namespace {
@@ -94,6 +96,20 @@ bool is_request_waiting(int socket) {
   return poll(&request, 1, 0) == 1;
 }
 
+Frame await_assignment(int socket) {
+  for (FrameReader reader;;) {
+    std::optional<Frame> frame = reader.read(socket);
+    if (!frame) _exit(0);
+    if (frame->payload == kLoadWorkingSet) {
+      load_working_set(frame->descriptors.at(0).get(), socket);
+    } else if (frame->payload == kLogWorkingSet) {
+      prepare_to_log_working_set(frame->descriptors.at(0).get());
+    } else {
+      return *std::move(frame);
+    }
+  }
+}
+
 Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   // The signal belongs to a thread, and only that thread can clear it for a detached app. If the daemon is already
   // gone, the socket says so.
@@ -103,14 +119,13 @@ Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   free_reserved_descriptors();
   send_report(socket, {.stage = ChildReport::Stage::kSpare});
 
-  std::optional<Frame> frame = FrameReader().read(socket);
-  if (!frame) _exit(0);
-  Assignment assignment = decode_assignment(frame->payload);
+  Frame frame = await_assignment(socket);
+  Assignment assignment = decode_assignment(frame.payload);
   if (assignment.request.watch_heap) {
-    map_heap_flag(env, frame->descriptors.back().get());
-    frame->descriptors.pop_back();
+    map_heap_flag(env, frame.descriptors.back().get());
+    frame.descriptors.pop_back();
   }
-  adopt_process_state(assignment.request, std::move(frame->descriptors));
+  adopt_process_state(assignment.request, std::move(frame.descriptors));
   refresh(env, context, assignment.request.program);
   log_wire::socket_of_daemon() = assignment.log_socket;
   begin_app(env, assignment.record);

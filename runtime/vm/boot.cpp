@@ -1,7 +1,6 @@
 #include "runtime/vm/boot.h"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "Counters_jni.h"
 #include "Template_jni.h"
 #include "WarmUp_jni.h"
 #include "protocol/error.h"
@@ -23,6 +23,7 @@
 #include "runtime/vm/exit.h"
 #include "runtime/vm/host_natives.h"
 #include "runtime/vm/main_method.h"
+#include "runtime/vm/tidy_memory.h"
 #include "runtime/vm/vm_threads.h"
 
 namespace zygote {
@@ -133,8 +134,9 @@ void watch_files_in_use(TemplateContext& context) {
   }
   for (const std::string& mapping : split(read_file("/proc/self/maps"), '\n')) {
     const size_t path = mapping.find('/');
-    if (path != std::string::npos && mapping.find(" r-xp ") != std::string::npos)
-      context.watch_file(mapping.substr(path));
+    const bool is_code = path != std::string::npos && mapping.find(" r-xp ") != std::string::npos;
+    // Each costs every request a stat(), and the JDK's change only with those that are watched already.
+    if (is_code && !mapping.substr(path).starts_with(context.vm.jdk().home)) context.watch_file(mapping.substr(path));
   }
 }
 
@@ -145,21 +147,31 @@ void warm_javac(JNIEnv* env, TemplateContext& context) {
                       platform_string(env, output.path()).get());
 }
 
-// Only a large program repays the seconds that it takes to get the JDK compiled. A template that learns its profile
-// thus starts out quickly, and is rebuilt in the background once it knows better.
+// Only a large program repays the time that it takes to get the JDK compiled. A template that learns its profile thus
+// starts out quickly, and is rebuilt in the background once it knows better.
 void warm_jdk(JNIEnv* env, TemplateContext& context, jint profile_classes) {
   constexpr jint kClassesOfSmallProgram = 600;
   constexpr jint kRoundsToCompile = 60;
+  const BootSpec& spec = context.spec;
   const bool is_large = profile_classes > kClassesOfSmallProgram;
-  if (is_large) context.report_progress("warming up the JDK");
-  Template::warmJdk(env, context.java.get(), is_large ? kRoundsToCompile : 1,
+  const bool compiles = is_large && !spec.javac;
+  if (compiles) context.report_progress("warming up the JDK");
+  Template::warmJdk(env, context.java.get(), compiles ? kRoundsToCompile : 1,
                     platform_string(env, installed_file("lib/zygote/runtime.jar")).get());
-  if (context.spec.javac && (is_large || !context.spec.learn)) warm_javac(env, context);
+  if (spec.javac && (is_large || !spec.learn)) warm_javac(env, context);
+}
+
+void compile_the_way_to_main(JNIEnv* env, TemplateContext& context) {
+  constexpr int kRoundsToCompile = 300;  // C1 takes a method at 200 calls, which it counts in steps of 128
+  const jni::LocalRef<> counters = internal::Counters::construct(env);
+  for (int round = 0; round < kRoundsToCompile; ++round) rehearse_app(env, context);
+  internal::Counters::restore(env, counters.get());
 }
 
 }  // namespace
 
 BootDone boot_template(JNIEnv* env, TemplateContext& context) {
+  context.tiers.emplace(context.spec.vm_options);
   const BootSpec& spec = context.spec;
   std::vector<std::string> expected_threads = other_thread_names();
   register_jni_procs(env, runtime_natives());
@@ -168,7 +180,9 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
                   Template::construct(env, jni::to_java_strings(env, spec.class_path, platform_string).get()).get()};
 
   const jint loaded = load_profile(env, context);
-  warm_jdk(env, context, loaded);
+  // A warm-up compiles just what its program needs. Any more is memory that each child's full collections would copy.
+  const bool has_warm_up = !spec.warm_up.empty();
+  if (!has_warm_up) warm_jdk(env, context, loaded);
   note_loaded_libraries();
   if (spec.platform) announce_template(env);
   for (const std::string& library : spec.native_libraries) {
@@ -181,11 +195,8 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
   const std::vector<std::string> java_threads =
       jni::to_strings(env, Template::prepareToFreeze(env, context.java.get()).get());
   expected_threads.insert(expected_threads.end(), java_threads.begin(), java_threads.end());
-  rehearse_app(env, context);
-  wait_until_settled();
-  Template::collectGarbage(env);
-  wait_until_settled();
-  malloc_trim(0);
+  has_warm_up ? rehearse_app(env, context) : compile_the_way_to_main(env, context);
+  tidy_memory(env);
 
   audit_native_threads(expected_threads);
   audit_process(std::array{context.control});

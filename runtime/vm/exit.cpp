@@ -20,6 +20,7 @@
 #include "runtime/launch/vm_options.h"
 #include "runtime/vm/child_process.h"
 #include "runtime/vm/hotspot/loaded_classes.h"
+#include "runtime/vm/prefault.h"
 #include "runtime/vm/template_context.h"
 
 namespace zygote {
@@ -29,7 +30,6 @@ std::atomic<pid_t> trapping_thread = 0;
 std::atomic<bool> trap_sprung = false;
 std::atomic<bool> trap_sprung_elsewhere = false;
 
-std::atomic<bool> is_app = false;
 std::atomic<bool> records_profile = false;
 const std::vector<std::string>* classes_of_template = nullptr;  // outlives exit()
 bool has_plain_options = false;
@@ -89,8 +89,9 @@ void record_profile(JNIEnv* env) {
 
 // Returns if the VM must shut down in full.
 void end_app(JNIEnv* env, int status) {
-  if (!is_app) return;
+  if (!TemplateContext::instance().is_app) return;
   spare_subprocesses_the_hang_up();
+  log_working_set();
   if (records_profile.exchange(false)) record_profile(env);
   if (!can_skip_vm_shutdown()) return;
   fcloseall();  // as exit() flushes: without waiting for a stream's lock
@@ -119,7 +120,7 @@ void note_loaded_libraries() {
 void begin_app(JNIEnv* env, bool record) {
   if (record) classes_of_template = new std::vector(loaded_class_names(env));
   records_profile = record;
-  is_app = true;
+  TemplateContext::instance().is_app = true;
 }
 
 void end_after_main(JNIEnv* env) {

@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <semaphore>
+#include <thread>
 
 #include "protocol/error.h"
 #include "protocol/files.h"
@@ -118,6 +119,15 @@ int freeze_and_serve(const TemplateContext& context, const std::string& done_fra
   return socket;
 }
 
+// As the leader of the thread group, the first thread must outlive the rest.
+[[noreturn]] void lead_child(TemplateContext& context) {
+  constexpr std::chrono::seconds kLongestStartup{2};
+  while (!context.is_app) std::this_thread::sleep_for(kLongestStartup);
+  std::this_thread::sleep_for(kLongestStartup);
+  context.tiers->restore();
+  for (;;) pause();
+}
+
 }  // namespace
 
 void run_template() {
@@ -137,7 +147,7 @@ void run_template() {
     handover.child_socket = freeze_and_serve(context, handover.done_frame);
     prctl(PR_SET_NAME, "java");
     handover.thawed.release();
-    for (;;) pause();  // as the thread group's leader, this one must outlive the rest
+    lead_child(context);
   } catch (const std::exception& error) {
     fail_boot(control, failure_frame(error.what()));
   }

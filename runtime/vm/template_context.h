@@ -3,13 +3,16 @@
 #include <jni.h>
 #include <sys/types.h>
 
+#include <atomic>
 #include <chrono>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "runtime/control/boot_messages.h"
 #include "runtime/natives/jni/references.h"
 #include "runtime/vm/hotspot/vm_structs.h"
+#include "runtime/vm/startup_tiers.h"
 #include "runtime/vm/virtual_machine.h"
 
 namespace zygote {
@@ -28,8 +31,10 @@ struct TemplateContext {
   std::map<std::string, FileStamp> inputs;
   VirtualMachine vm;
   VmStructs structs;
+  std::optional<StartupTiers> tiers;
   jni::GlobalRef<> java;  // zygote.internal.Template
 
+  std::atomic<bool> is_app = false;  // rather than the template or a spare
   // What RuntimeMXBean counts from.
   std::chrono::system_clock::time_point start_time = std::chrono::system_clock::now();
   std::chrono::steady_clock::time_point uptime_origin = std::chrono::steady_clock::now();

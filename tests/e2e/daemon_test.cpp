@@ -173,7 +173,7 @@ TEST_CASE("a missing class in the preload list is logged, and a throwing initial
       failed_boot(jdk, with_fixtures({"--preload", folder.write("bad", "Troublemaker"), "--", "-Dtrouble=fuse"}));
   CHECK(result.exit_code() == 1);
   CHECK_THAT(result.err, contains("initializer of Troublemaker") && contains("IOException: fuse") &&
-                             contains("at Troublemaker.cause("));
+                             contains("at Troubles.cause("));
 }
 
 TEST_CASE("a bad request is refused, and the connection and the daemon go on") {

@@ -1,4 +1,4 @@
-// The native half of Troublemaker.java.
+// The native half of Troubles.java.
 
 #include <jni.h>
 #include <pthread.h>
@@ -7,9 +7,8 @@
 
 #include <thread>
 
-extern "C" JNIEXPORT void JNICALL Java_Troublemaker_leaveNativeTrouble(JNIEnv* /*env*/, jclass /*type*/,
-                                                                       jboolean thread, jboolean mutex,
-                                                                       jboolean mapping) {
+extern "C" JNIEXPORT void JNICALL Java_Troubles_leaveNativeTrouble(JNIEnv* /*env*/, jclass /*type*/, jboolean thread,
+                                                                   jboolean mutex, jboolean mapping) {
   static pthread_mutex_t recursive = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
   if (mutex == JNI_TRUE) pthread_mutex_lock(&recursive);
   if (mapping == JNI_TRUE) (void)mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -49,7 +49,45 @@ size_t field_offset(std::initializer_list<std::string_view> classes, std::string
   return static_cast<size_t>(at<uint64_t>(find_entry(classes, field), offset));
 }
 
+size_t size_of_class(std::string_view name) {
+  const auto stride = exported<uint64_t>("gHotSpotVMTypeEntryArrayStride");
+  const auto class_name = exported<uint64_t>("gHotSpotVMTypeEntryTypeNameOffset");
+  for (auto* entry = exported<std::byte*>("gHotSpotVMTypes"); at<char*>(entry, class_name) != nullptr;
+       entry += stride) {
+    if (name == at<char*>(entry, class_name)) {
+      return static_cast<size_t>(at<uint64_t>(entry, exported<uint64_t>("gHotSpotVMTypeEntrySizeOffset")));
+    }
+  }
+  throw Error(concat("this VM cannot be forked: it has no ", name));
+}
+
 }  // namespace
+
+VmFlag::VmFlag(std::string_view name) {
+  enum Type { kInt = 1, kUint, kIntx, kUintx };
+  const size_t stride = size_of_class("JVMFlag");
+  const size_t name_offset = field_offset({"JVMFlag"}, "_name");
+  for (std::byte* flag = *static_field<std::byte*>("JVMFlag", "flags"); at<char*>(flag, name_offset) != nullptr;
+       flag += stride) {
+    if (name != at<char*>(flag, name_offset)) continue;
+    const int type = at<int>(flag, field_offset({"JVMFlag"}, "_type"));
+    if (type < kInt || type > kUintx) break;
+    address_ = at<void*>(flag, field_offset({"JVMFlag"}, "_addr"));
+    is_word_ = type >= kIntx;
+    return;
+  }
+  throw Error(concat("this VM cannot be forked: it has no flag ", name));
+}
+
+intptr_t VmFlag::get() const { return is_word_ ? *static_cast<intptr_t*>(address_) : *static_cast<int*>(address_); }
+
+void VmFlag::set(intptr_t value) const {
+  if (is_word_) {
+    *static_cast<intptr_t*>(address_) = value;
+  } else {
+    *static_cast<int*>(address_) = static_cast<int>(value);
+  }
+}
 
 VmStructs::VmStructs()
     : options_(static_field<char**>("Arguments", "_jvm_args_array")),

@@ -5,11 +5,26 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace zygote {
+
+// One of the VM's -XX flags that holds a whole number. Writing it skips the VM's own range check.
+class VmFlag {
+ public:
+  // Throws Error if this VM has no such flag.
+  explicit VmFlag(std::string_view name);
+
+  [[nodiscard]] intptr_t get() const;
+  void set(intptr_t value) const;
+
+ private:
+  void* address_ = nullptr;
+  bool is_word_ = false;  // rather than an int
+};
 
 class VmStructs {
  public:

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import zygote.internal.Internals.Slot;
+import zygote.jni.CalledByNative;
 
 /**
  * The numbers in names such as Thread-0 and pool-1-thread-1, as they stand at one moment. This class uses no lambda,
@@ -13,6 +14,7 @@ final class Counters {
   private final List<Slot> fields = new ArrayList<>();
   private final List<Integer> values = new ArrayList<>();
 
+  @CalledByNative
   Counters() {
     save("java.util.concurrent.Executors$DefaultThreadFactory", "poolNumber", 1);
     if (Internals.RELEASE > 17) {
@@ -31,6 +33,7 @@ final class Counters {
     values.add(field.get(null) instanceof Number number ? number.intValue() : initialValue);
   }
 
+  @CalledByNative
   void restore() {
     for (int i = 0; i < fields.size(); i++) {
       Object current = fields.get(i).get(null);
