@@ -173,7 +173,7 @@ void compile_the_way_to_main(JNIEnv* env, TemplateContext& context) {
 BootDone boot_template(JNIEnv* env, TemplateContext& context) {
   context.tiers.emplace(context.spec.vm_options);
   const BootSpec& spec = context.spec;
-  std::vector<std::string> expected_threads = other_thread_names();
+  const std::vector<pid_t> threads_of_new_vm = other_thread_ids();
   register_jni_procs(env, runtime_natives());
   if (spec.platform) register_jni_procs(env, platform_natives());
   context.java = {env,
@@ -194,11 +194,10 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
 
   const std::vector<std::string> java_threads =
       jni::to_strings(env, Template::prepareToFreeze(env, context.java.get()).get());
-  expected_threads.insert(expected_threads.end(), java_threads.begin(), java_threads.end());
   has_warm_up ? rehearse_app(env, context) : compile_the_way_to_main(env, context);
   tidy_memory(env);
 
-  audit_native_threads(expected_threads);
+  audit_native_threads(threads_of_new_vm, java_threads);
   audit_process(std::array{context.control});
   watch_files_in_use(context);
   BootDone done{.preloaded_classes = static_cast<uint64_t>(loaded + initialized)};

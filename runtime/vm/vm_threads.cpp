@@ -16,6 +16,7 @@ namespace zygote {
 namespace {
 
 struct KernelThread {
+  pid_t id = 0;
   std::string name;
   bool is_runnable = false;
 };
@@ -28,17 +29,18 @@ std::vector<KernelThread> other_threads() {
     if (id == getpid() || id == gettid() || status.empty()) continue;
     const size_t start = status.find('(') + 1;
     const size_t end = status.rfind(')');
-    threads.push_back({status.substr(start, end - start), status[end + 2] == 'R' || status[end + 2] == 'D'});
+    threads.push_back(
+        {id.value_or(0), status.substr(start, end - start), status[end + 2] == 'R' || status[end + 2] == 'D'});
   }
   return threads;
 }
 
 }  // namespace
 
-std::vector<std::string> other_thread_names() {
-  std::vector<std::string> names;
-  for (KernelThread& thread : other_threads()) names.push_back(std::move(thread.name));
-  return names;
+std::vector<pid_t> other_thread_ids() {
+  std::vector<pid_t> ids;
+  for (const KernelThread& thread : other_threads()) ids.push_back(thread.id);
+  return ids;
 }
 
 void wait_until_settled() {
@@ -51,13 +53,15 @@ void wait_until_settled() {
   }
 }
 
-void audit_native_threads(std::span<const std::string> expected_names) {
+void audit_native_threads(std::span<const pid_t> threads_of_new_vm, std::span<const std::string> java_thread_names) {
   constexpr size_t kKernelNameLength = 15;
   constexpr auto kStartedOnDemand = std::to_array<std::string_view>({"GC Thread#", "G1 ", "Shenandoah", "C1 ", "C2 "});
-  for (const std::string& name : other_thread_names()) {
+  for (const KernelThread& thread : other_threads()) {
+    if (std::ranges::count(threads_of_new_vm, thread.id) > 0) continue;
+    const std::string& name = thread.name;
     const auto is_same = [&name](const std::string& expected) { return expected.substr(0, kKernelNameLength) == name; };
     const auto is_prefix = [&name](std::string_view prefix) { return name.starts_with(prefix); };
-    if (std::ranges::none_of(expected_names, is_same) && std::ranges::none_of(kStartedOnDemand, is_prefix)) {
+    if (std::ranges::none_of(java_thread_names, is_same) && std::ranges::none_of(kStartedOnDemand, is_prefix)) {
       throw Error(concat("native code left the thread \"", printable(name),
                          "\" running, and it would go on in every child; start it after the fork instead"));
     }
