@@ -18,3 +18,5 @@ add_library(zygote_process STATIC
 target_include_directories(zygote_process PRIVATE ${CAP_INCLUDE_DIRS} ${SECCOMP_INCLUDE_DIRS})
 # By name, not by path, so that a program linked with -static gets the archives.
 target_link_libraries(zygote_process PUBLIC zygote_plan zygote_protocol PRIVATE ${CAP_LIBRARIES} ${SECCOMP_LIBRARIES})
+# Its own object file, so that static programs do not pull in NSS along with the rest.
+set_source_files_properties(accounts.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
