@@ -31,7 +31,7 @@ struct SoakOptions {
   int release = 0;
   uint32_t clients = 4;
   uint32_t load = 0;
-  uint32_t patience = 60;
+  uint32_t patience = 10;
   uint32_t seed = 0;
 };
 
@@ -48,12 +48,12 @@ class Soak {
 
   // Returns whether all was well.
   bool run() {
-    std::puts("   spawns  failures  faults  slowest ms  daemon KiB  descriptors");
+    std::puts("   spawns  failures  starved  faults  slowest ms  daemon KiB  descriptors");
     std::vector<Footprint> footprints;
     for (uint32_t round = 1; round <= kRounds; ++round) {
       run_round(static_cast<uint32_t>(uint64_t{options_.count} * round / kRounds));
       const Footprint& now = footprints.emplace_back(measure());
-      std::printf("%9u %9u %7u %11s %11s %12zu\n", next_.load(), failures_.load(), faults_,
+      std::printf("%9u %9u %8u %7u %11s %11s %12zu\n", next_.load(), failures_.load(), starved_.load(), faults_,
                   concat(slowest_ / 1ms).c_str(), concat(now.memory_kb).c_str(), now.descriptors);
       (void)std::fflush(stdout);
     }
@@ -86,10 +86,12 @@ class Soak {
   }
 
   void act_as_client(uint32_t end) {
-    const TrialRules rules{std::chrono::seconds(options_.patience), [this](pid_t pid) {
+    const TrialRules rules{std::chrono::seconds(options_.patience),
+                           [this](pid_t pid) {
                              const std::scoped_lock lock(mutex_);
                              return std::ranges::count(killed_, pid) > 0;
-                           }};
+                           },
+                           [this] { ++starved_; }};
     for (uint32_t number = next_++; number < end; number = next_++) {
       const auto began = std::chrono::steady_clock::now();
       try {
@@ -126,6 +128,7 @@ class Soak {
   const Rig rig_;
   std::atomic<uint32_t> next_ = 0;
   std::atomic<uint32_t> failures_ = 0;
+  std::atomic<uint32_t> starved_ = 0;
   uint32_t faults_ = 0;
   std::mutex mutex_;
   std::deque<pid_t> killed_;
@@ -161,7 +164,7 @@ int main(int argc, char** argv) try {
   app.add_option("--jdk", options.release, "17, 21 or 25; 0 is the oldest installed");
   app.add_option("--clients", options.clients, "Spawns at a time")->check(CLI::PositiveNumber);
   app.add_option("--load", options.load, "Busy threads to compete with");
-  app.add_option("--patience", options.patience, "Seconds before an app's threads are dumped");
+  app.add_option("--patience", options.patience, "Seconds before an app is examined for a hang");
   app.add_option("--seed", options.seed, "Changes the sequence of spawns");
   CLI11_PARSE(app, argc, argv);
   return zygote::testing::soak_each_collector(options) ? 0 : 1;

@@ -16,6 +16,8 @@
 namespace zygote::testing {
 namespace {
 
+constexpr std::chrono::seconds kLongestWait{600};
+
 struct Trial {
   SpawnRequest request;
   std::string output;  // an app that ran twice would print it twice
@@ -61,10 +63,19 @@ bool has_reply_within(const Connection& daemon, std::chrono::seconds patience) {
   return TEMP_FAILURE_RETRY(::poll(&reply, 1, static_cast<int>(patience.count() * 1000))) == 1;
 }
 
-ExitedReply await_end(Connection& daemon, pid_t pid, std::chrono::seconds patience) {
-  if (has_reply_within(daemon, patience)) return daemon.expect<ExitedReply>();
-  const char* verdict = wants_cpu(pid) ? "is starved or spinning" : "is hung";
-  throw Error(concat("app ", pid, ' ', verdict, " after ", patience.count(), " s\n", describe_threads(pid)));
+// An app that outlasts our patience is given longer for as long as it shows that it wants a CPU.
+ExitedReply await_end(Connection& daemon, pid_t pid, const TrialRules& rules) {
+  constexpr int kIdleLooksOfAHang = 5;
+  if (has_reply_within(daemon, rules.patience)) return daemon.expect<ExitedReply>();
+  int idle_looks = 0;
+  for (auto left = kLongestWait; !has_reply_within(daemon, std::chrono::seconds(1)); --left) {
+    idle_looks = wants_cpu(pid) ? 0 : idle_looks + 1;
+    if (idle_looks == kIdleLooksOfAHang || left.count() == 0) {
+      throw Error(concat("app ", pid, idle_looks > 0 ? " is hung\n" : " is spinning\n", describe_threads(pid)));
+    }
+  }
+  rules.note_starved();
+  return daemon.expect<ExitedReply>();
 }
 
 }  // namespace
@@ -79,9 +90,9 @@ void run_trial(const Rig& rig, uint32_t number, const TrialRules& rules) {
   trial.request.descriptors = {STDOUT_FILENO, STDERR_FILENO};
   Connection daemon = rig.connect();
   daemon.send(trial.request, std::array{output.get(), output.get()});
-  if (!has_reply_within(daemon, rules.patience)) throw Error("the daemon did not start the app");
+  if (!has_reply_within(daemon, kLongestWait)) throw Error("the daemon did not start the app");
   const pid_t pid = daemon.expect<StartedReply>().pid;
-  const ExitedReply end = await_end(daemon, pid, rules.patience);
+  const ExitedReply end = await_end(daemon, pid, rules);
 
   ::lseek(output.get(), 0, SEEK_SET);
   const std::string printed = read_to_end(output.get());

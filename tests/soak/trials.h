@@ -11,6 +11,7 @@ namespace zygote::testing {
 struct TrialRules {
   std::chrono::seconds patience;
   std::function<bool(pid_t)> was_killed_on_purpose;
+  std::function<void()> note_starved;  // the app outlasted our patience, wanting a CPU, and then ended
 };
 
 // Makes one spawn, of a kind that follows from `number`, and checks its output and status. Throws Error if they are
