@@ -18,7 +18,7 @@ Program abridged(const Program& program) {
   Program kept{.target = program.target.substr(0, kShownCommandBytes)};
   size_t size = kept.target.size();
   for (const std::string& argument : program.arguments) {
-    size += argument.size() + sizeof argument;
+    size += argument.size() + sizeof(std::string);
     kept.arguments.push_back(size <= kShownCommandBytes ? argument : "...");
     if (size > kShownCommandBytes) break;
   }

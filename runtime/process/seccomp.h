@@ -15,7 +15,7 @@ struct SeccompProfile {
   std::string base = "jvm";
   std::vector<std::string> allow;
   std::vector<std::string> deny;
-  auto operator<=>(const SeccompProfile&) const = default;
+  auto operator<=>(const SeccompProfile&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it
 };
 
 using SeccompProgram = std::vector<uint64_t>;

@@ -50,7 +50,7 @@ void halt(pid_t pid) {
   REQUIRE(wait_until([pid] { return field_of_each_thread(pid, "State:").at(0).starts_with('T'); }));
 }
 
-int status_of(Connection connection) {
+int status_of(Connection& connection) {
   connection.expect<StartedReply>();
   return connection.expect<ExitedReply>().status.value_or(-1);
 }
@@ -72,7 +72,7 @@ TEST_CASE("a request survives the death of the spare or template that had it, an
   Connection connection = rig.order(is_spare ? std::nullopt : std::optional(19));
   ::kill(victim, SIGKILL);
   if (is_spare) ::kill(rig.first_template(), SIGCONT);
-  CHECK(status_of(std::move(connection)) == 0);
+  CHECK(status_of(connection) == 0);
   rig.check_nothing_leaked();
   CHECK(rig.runs() == "ran\n");
 }
@@ -176,10 +176,11 @@ TEST_CASE("a daemon that runs out of descriptors refuses or serves, and recovers
   }
   CHECK(refusals > 0);
   set_descriptor_limit(rig.daemon.pid(), 3);
-  Connection unaccepted = rig.connect();
+  std::optional<Connection> unaccepted = rig.connect();
   REQUIRE(wait_until([&] { return rig.daemon.log().find("cannot accept") != std::string::npos; }));
   set_descriptor_limit(rig.daemon.pid(), usual);
-  CHECK(Connection(std::move(unaccepted)).call<StatusReply>(StatusRequest{}).state == "ready");
+  CHECK(unaccepted->call<StatusReply>(StatusRequest{}).state == "ready");
+  unaccepted.reset();
   rig.check_nothing_leaked();
   CHECK(rig.runs() == expected_runs);
 }
@@ -225,7 +226,7 @@ TEST_CASE("reloading under load drops no request") {
       request.specialization.nice = nice;
       Connection connection = rig.connect();
       connection.send(request);
-      if (status_of(std::move(connection)) != 0) throw Error("an app failed");
+      if (status_of(connection) != 0) throw Error("an app failed");
     }
     return served;
   };
