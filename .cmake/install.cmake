@@ -1,11 +1,15 @@
 # The installed tree is relocatable: programs find lib/zygote relative to themselves, so it is never lib64 or multiarch.
 
 install(TARGETS zygoted zygotectl zjava zygote-init DESTINATION bin)
-install(FILES ${PROJECT_BINARY_DIR}/bin/zjavac DESTINATION bin)
+foreach(link app_process app_process64 zjavac)
+  install(FILES ${PROJECT_BINARY_DIR}/bin/${link} DESTINATION bin)
+endforeach()
 install(TARGETS zygote-template zygote_recorder zygote_os DESTINATION lib/zygote)
 foreach(jar jni-generator runtime zygote)
   install(FILES ${ZYGOTE_PRIVATE_DIR}/${jar}.jar DESTINATION lib/zygote)
 endforeach()
+install(DIRECTORY init/systemd DESTINATION lib)
+install(FILES init/zygote.json init/zygote.rc DESTINATION share/zygote)
 
 # For other projects: the client libraries and the JNI helpers, as the CMake package "zygote".
 foreach(library protocol codec client properties jni)

@@ -357,7 +357,7 @@ TEST_CASE("the shipped rc file passes the check") {
              contains("services 1, actions 1, skipped 0, errors 0"));
 }
 
-TEST_CASE("the board example boots, and its forked services take less memory than plain ones") {
+TEST_CASE("the board example boots, and its forked services take less memory than plain ones", "[arm]") {
   const std::string output = output_of(
       {.argv = {source_file("docs/examples/board/run"), program("")}, .env = {{"JAVA_HOME", default_jdk().home}}});
   CAPTURE(output);

@@ -64,6 +64,14 @@ TEST_CASE("the installed zjava and zjavac fork from the installed files") {
   CHECK(installed("zygotectl", {"stop", "--all"}).ok());
 }
 
+TEST_CASE("the links, units and default configuration are installed") {
+  for (const char* file : {"bin/app_process", "bin/app_process64", "lib/systemd/system/zygote.socket",
+                           "lib/systemd/user/zygote.service", "share/zygote/zygote.json", "share/zygote/zygote.rc"}) {
+    CAPTURE(file);
+    CHECK(std::filesystem::exists(installation() / file));
+  }
+}
+
 TEST_CASE("an outside project links the client library and spawns") {
   const std::string tree = installation().build("tests/package/consumer");
   const Daemon daemon(default_jdk(), {"-cp", fixture_jar("bench")});
