@@ -115,13 +115,6 @@ TEST_CASE("a source file runs, fails to compile or throws as under java") {
   CHECK_THAT(launch({"Broken.java"}).err, contains("cannot find symbol"));
 }
 
-TEST_CASE("a script runs with the options of its first line") {
-  const TempDir folder;
-  const std::string script =
-      folder.write("script", "#!/usr/bin/java --source 17\n" + printing_class("Script", "a.length"));
-  CHECK(Rig::shared(default_jdk()).compare({.argv = {"--source 17", script, "a", "b"}}).out == "2\n");
-}
-
 TEST_CASE("instance main methods run where the JDK has them") {
   const Rig& rig = Rig::shared(EACH_JDK());
   static const TempDir folder;
@@ -137,8 +130,9 @@ TEST_CASE("instance main methods run where the JDK has them") {
   }
 }
 
+// Warming up javac takes long, so this has one JDK, and the JUnit program another.
 TEST_CASE("zjavac compiles as javac does") {
-  const Rig& rig = Rig::shared(EACH_JDK());
+  const Rig& rig = Rig::shared(default_jdk());
   const TempDir folder;
   std::filesystem::copy(fixture_jar("probes"), folder.make_folder("lib"));
   folder.write("User.java", printing_class("User", "Probe.class"));

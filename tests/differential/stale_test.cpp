@@ -85,15 +85,13 @@ TEST_CASE("a JDK upgraded in place takes effect") {
     fs::copy(installed.home + file, jdk.home + file);
   }
   const Rig rig(jdk);
-  CHECK_THAT(rig.compare({.argv = probe("Context.properties")}).out, contains("Java Virtual Machine Specification"));
+  CHECK_THAT(rig.compare({.argv = probe("Context.properties")}).out, contains("Tiered Compilers"));
 
   const std::string libjvm = jdk.home + "/lib/server/libjvm.so";
   std::string library = read_file(libjvm);
-  const std::string name = "Java Virtual Machine Specification";
-  for (size_t at = library.find(name); at != std::string::npos; at = library.find(name, at))
-    library.replace(at, 4, "Next");
+  library.replace(library.find("Tiered Compilers"), 6, "Better");
   replace_file(libjvm, library, 0755);
-  CHECK_THAT(rig.compare({.argv = probe("Context.properties")}).out, contains("Next Virtual Machine Specification"));
+  CHECK_THAT(rig.compare({.argv = probe("Context.properties")}).out, contains("Better Compilers"));
 }
 
 TEST_CASE("class paths that begin with the same jars come to share a template") {

@@ -119,6 +119,12 @@ TEST_CASE("a command is divided between the template and the request") {
   }
 }
 
+TEST_CASE("a script's first line gives its options as one word") {
+  const DividedCommand command = divided({"--source 17 -ea", "script", "a"});
+  CHECK(command.recipe.vm_options == Arguments{"-Djdk.internal.javac.source=17", "-ea", "--add-modules=ALL-DEFAULT"});
+  CHECK((command.program.mode == LaunchMode::kSource && command.program.target == "script"));
+}
+
 TEST_CASE("keys agree for a shared prefix of jars and differ with a VM option") {
   const TempDir folder;
   const std::string first = folder.write("a.jar", "");
