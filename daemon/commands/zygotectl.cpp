@@ -60,7 +60,7 @@ void print(std::string_view text) { write_all(STDOUT_FILENO, text); }
 Connection connect(const ClientOptions& options) {
   using namespace std::chrono_literals;
   if (options.socket.empty()) throw Error("no socket is given: use --socket PATH, or set ZYGOTE_SOCKET");
-  for (const auto deadline = std::chrono::steady_clock::now() + 500ms; std::chrono::steady_clock::now() < deadline;) {
+  for (const auto deadline = std::chrono::steady_clock::now() + 1s; std::chrono::steady_clock::now() < deadline;) {
     if (std::optional<Connection> daemon = Connection::try_open(options.socket, options.socket_owner))
       return *std::move(daemon);
     std::this_thread::sleep_for(5ms);

@@ -20,12 +20,22 @@ bool is_class_name(std::string_view name) {
   return std::ranges::none_of(name, [](char byte) { return static_cast<unsigned char>(byte) <= ' ' || byte == '/'; });
 }
 
+// As Java's readLine() does, which Android reads its list with: at LF, CRLF or CR.
+std::vector<std::string> split_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (std::string& piece : split(text, '\n')) {
+    if (piece.ends_with('\r')) piece.pop_back();
+    std::ranges::move(split(piece, '\r'), std::back_inserter(lines));
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::vector<std::string> read_class_list(const std::string& path) {
   std::vector<std::string> classes;
   size_t number = 0;
-  for (const std::string& line : split(without_byte_order_mark(read_file(path)), '\n')) {
+  for (const std::string& line : split_lines(without_byte_order_mark(read_file(path)))) {
     const std::string_view name = trim(line);
     ++number;
     if (number == 1 && name.starts_with(kProfileHeading) &&

@@ -7,6 +7,7 @@
 #include "protocol/client/connection.h"
 #include "protocol/files.h"
 #include "protocol/text.h"
+#include "runtime/process/procfs.h"
 #include "tests/e2e/e2e_support.h"
 #include "tests/support/proc.h"
 #include "tests/support/test.h"
@@ -98,6 +99,16 @@ TEST_CASE("an idle daemon stops its spares, and they still serve") {
   REQUIRE(wait_until([&] { return std::ranges::all_of(spares, is_stopped); }));
   Process client(daemon.spawn("Probe", {"wait"}));
   CHECK(std::stoi(client.read_line()) == spares.front());
+}
+
+TEST_CASE("once an app has ended, the next spare has the pages that it touched") {
+  const Daemon daemon(default_jdk(), with_fixtures({"--", "-XX:+UseSerialGC"}));
+  const uint64_t untouched_kb = memory_use(await_spares(daemon).back()).private_kb;
+  output_of(daemon.spawn("Exercise"));
+  constexpr uint64_t kAllocatedKb = 20'000;
+  CHECK(wait_until([&] { return memory_use(await_spares(daemon).front()).private_kb > untouched_kb + kAllocatedKb; }));
+  CHECK(memory_use(await_spares(daemon).back()).private_kb < kAllocatedKb);
+  CHECK(serves(daemon));
 }
 
 TEST_CASE("reload takes a new configuration, and keeps the old one if it is bad") {

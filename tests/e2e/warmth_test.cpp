@@ -62,6 +62,20 @@ TEST_CASE("a daemon learns from its children, and keeps what it learned") {
   CHECK(status_of(Daemon(default_jdk(), arguments)).preloaded_classes >= learned);
 }
 
+TEST_CASE("the compilers' usual policy returns to a child, and a user's option keeps it all along") {
+  const Jdk jdk = EACH_JDK();
+  const auto has_usual_policy = [&jdk](Process& client) {
+    const Command ask{.argv = {jdk.tool("jcmd"), split(client.out(), '\n').front(), "VM.flags", "-all"}};
+    const std::string flags = output_of(ask);
+    return split(flags.substr(flags.find(" Tier3DelayOn ")), '\n').front().find("= 5 ") != std::string::npos;
+  };
+  const bool has_option = GENERATE(false, true);
+  const Daemon daemon(jdk, with_fixtures({"--", has_option ? "-XX:+TieredCompilation" : "-Xmx64m"}));
+  Process client(daemon.spawn("Probe", {"wait"}));
+  client.read_line();
+  CHECK((has_option ? has_usual_policy(client) : wait_until([&] { return has_usual_policy(client); })));
+}
+
 TEST_CASE("a recompiled folder takes effect at once, though its classes were preloaded") {
   const TempDir folder;
   const auto compile = [&folder](const std::string& word) {
@@ -74,6 +88,21 @@ TEST_CASE("a recompiled folder takes effect at once, though its classes were pre
   CHECK(output_of(daemon.spawn("Word")) == "old");
   compile("new");
   CHECK(output_of(daemon.spawn("Word")) == "new");
+}
+
+TEST_CASE("a template that has warmed up javac compiles as javac does") {
+  const Jdk jdk = default_jdk();
+  const Daemon daemon(jdk, {"--javac"});
+  CHECK_THAT(daemon.log(), contains("warming up javac"));
+  const Workspace workspace;
+  workspace.folder().write("Wrong.java", "class Wrong { int number = \"text\"; }");
+  for (const char* source : {"Inventory.java", "Wrong.java"}) {
+    const auto compile = [&](const Arguments& javac) {
+      const Result result = run({.argv = javac + Arguments{"-d", "out", source}, .cwd = workspace.folder().path()});
+      return concat(result.exit_code(), result.out, result.err, workspace.take_output());
+    };
+    CHECK(compile(daemon.spawn("com.sun.tools.javac.Main").argv) == compile({jdk.tool("javac")}));
+  }
 }
 
 TEST_CASE("a warm child has the warm-up's statics, and none of its hooks, thread numbers or files to delete") {

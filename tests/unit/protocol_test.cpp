@@ -78,6 +78,14 @@ TEST_CASE("a profile grows by the classes that it lacks") {
   CHECK(read_class_list(path) == Arguments{"b.B", "a.A", "c.C$1"});
 }
 
+TEST_CASE("a class list means the same however its lines end") {
+  const TempDir folder;
+  const std::string end = GENERATE("\n", "\r\n", "\r");
+  CHECK(read_class_list(folder.write("list", concat("\xEF\xBB\xBF# list", end, end, "\ta.A ", end, "[B"))) ==
+        Arguments{"a.A", "[B"});
+  CHECK_THROWS_WITH(read_class_list(folder.write("list", concat("a.A", end, end, "a/B"))), contains("list:3: \"a/B\""));
+}
+
 TEST_CASE("a stamp sees a rewrite that keeps the size and the modification time, and a file that appears") {
   const TempDir folder;
   const FileStamp absent = FileStamp::take(folder / "jar");
