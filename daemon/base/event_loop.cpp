@@ -10,6 +10,7 @@
 
 #include "protocol/text.h"
 #include "runtime/log/log.h"
+#include "runtime/process/linger_guard.h"
 
 namespace zygote {
 
@@ -19,6 +20,7 @@ using boost::system::error_code;
 namespace {
 
 void call_guarded(const Callback& callback) {
+  const LingerGuard guard;
   try {
     callback();
   } catch (const std::exception& error) {

@@ -153,7 +153,7 @@ void Rights::authorize_identity(Specialization& wanted) const {
   std::ranges::for_each(groups, check_group);
   // A file's mode or ACL can shut a group out, so shedding one is a privilege too.
   const auto is_kept = [&](uint32_t id) { return id == gid || std::ranges::find(groups, id) != groups.end(); };
-  if (grant_.run_as.empty() && !(is_kept(peer_.gid) && std::ranges::all_of(peer_.groups, is_kept))) {
+  if (uid == peer_.uid && !(is_kept(peer_.gid) && std::ranges::all_of(peer_.groups, is_kept))) {
     throw Denied("you may not leave your groups");
   }
   wanted.uid = uid;

@@ -146,7 +146,11 @@ void Server::on_boot_failed(const std::string& reason) {
   fatal_error_ = reason;
   listeners_.clear();
   exit_when_unused();
-  if (!refusal_file.empty()) replace_file(refusal_file, reason);
+  try {
+    if (!refusal_file.empty()) replace_file(refusal_file, reason);
+  } catch (const Error& error) {
+    log::error(error.what());
+  }
 }
 
 void Server::stop() {
@@ -195,7 +199,7 @@ void Server::reload(const TemplateKeeper::BootResult& result) {
 
 void Server::preload(const TemplateKeeper::BootResult& result) {
   is_preload_due_ = true;
-  Config config = keeper_.config();
+  Config config = keeper_.latest_config();
   config.lazy_preload = false;
   keeper_.reload(std::move(config), result);
 }

@@ -74,6 +74,13 @@ void App::end_with(int signal) const {
   process.signal(signal);
 }
 
+// A set-uid program that the app started may be out of its caller's reach, and our own reach must not be lent.
+void App::signal_group(int signal) const {
+  const uid_t own = order.request.specialization.uid.value_or(::geteuid());
+  if (order.uid == 0 || order.uid == ::geteuid()) return child->process()->signal_group(signal);
+  signal_group_as(own, pid(), signal);
+}
+
 AppInfo App::info() const {
   const SpawnRequest& request = order.request;
   AppInfo info{.pid = pid(),

@@ -37,6 +37,7 @@ struct App {
   void begin(EventLoop& loop);
   // Like a signal, but the app's subprocesses are killed once it has exited.
   void end_with(int signal) const;
+  void signal_group(int signal) const;
   [[nodiscard]] pid_t pid() const { return child->process()->pid(); }
   [[nodiscard]] AppInfo info() const;  // without its memory, which is slow to read
   [[nodiscard]] ExitedReply account(const ProcessEnd& end) const;

@@ -31,8 +31,9 @@ Child::Child(EventLoop& loop, Reaper& reaper, UniqueFd socket, Events events)
 }
 
 void Child::expect_progress() {
+  // One that has its request may begin it just before it is killed.
   deadline_.start(kChildPatience, [this] {
-    fail({concat("the child did not start within ", kChildPatience.count(), " seconds"), true});
+    fail({concat("the child did not start within ", kChildPatience.count(), " seconds"), !is_assigned_});
   });
 }
 
@@ -85,13 +86,15 @@ void Child::read_reports() {
       } catch (const SystemError&) {
         // It has been reaped already. Its last report, or the lack of one, says why.
       }
-    } else if (report.stage == Stage::kSpare && process_) {
+    } else if (report.stage == Stage::kSpare && stage_ == Stage::kForked && process_) {
       stage_ = Stage::kSpare;
       if (!is_assigned_) deadline_.cancel();
     } else if (report.stage == Stage::kStarted && is_assigned_ && process_) {
       return start();
     } else if (report.stage == Stage::kFailed) {
       return fail({describe_failure(report), false});
+    } else {
+      return fail({"the child ended or misbehaved before it started", !process_});
     }
   }
 }

@@ -22,7 +22,7 @@ void SparePool::fill_from(TemplateProcess* source, size_t size) {
   source_ = source;
   size_ = source != nullptr ? size : 0;
   failures_in_a_row_ = 0;
-  working_set_.reset();
+  start_new_working_set();
   taken_ = 0;
   refill_after(0ms);
 }
@@ -35,7 +35,7 @@ std::unique_ptr<Child> SparePool::take() {
   refill_after(spares_.empty() ? 0ms : 20ms);
   has_app_ended_ = false;
   // The first apps may be untypical, so the pages are learned anew at the 8th, the 64th and so on.
-  if (std::has_single_bit(++taken_) && std::countr_zero(taken_) % 3 == 0) start_new_working_set();
+  if (++taken_ > 1 && std::has_single_bit(taken_) && std::countr_zero(taken_) % 3 == 0) start_new_working_set();
   if (working_set_ && !has_working_set()) spare->share_working_set(kLogWorkingSet, working_set_);
   return spare;
 }

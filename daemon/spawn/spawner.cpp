@@ -12,8 +12,6 @@
 namespace zygote {
 namespace {
 
-// The template forks one at a time, and its socket holds only so many requests.
-constexpr size_t kMaxStartingAtOnce = 32;
 constexpr unsigned kMaxAttempts = 5;
 constexpr size_t kMaxEarlySignals = 64;
 
@@ -99,8 +97,8 @@ void Spawner::open_app_log(const std::string& path) {
 }
 
 void Spawner::serve_queue() {
-  while (!queue_.empty() &&
-         (keeper_.has_failed() || (keeper_.serving() != nullptr && starting_ < kMaxStartingAtOnce))) {
+  while (!queue_.empty() && (keeper_.has_failed() || keeper_.serving() != nullptr)) {
+    if (!keeper_.has_failed() && keeper_.serving()->is_backlogged([this] { serve_queue(); })) return;
     const AppId id = queue_.front();
     queue_.pop_front();
     if (keeper_.has_failed()) {
@@ -126,7 +124,8 @@ void Spawner::hand_to_child(AppId id, TemplateProcess& source) {
   const Child::Events events{.started = [this, id] { on_started(id); },
                              .failed = [this, id](const ChildFailure& failure) { on_failed(id, failure); },
                              .exited = [this, id](const ProcessEnd& end) { on_exited(id, end); }};
-  if (!order.plan) app.child = pool_.take();
+  // A spare may hold pages that only an earlier app needed, and a report would count them.
+  if (!order.plan && !order.request.watch_heap) app.child = pool_.take();
   if (!app.child)
     app.child = std::make_unique<Child>(loop_, reaper_, source.fork(order.plan ? *order.plan : Plan{}), events);
   if (app.attempts++ == 0) app.records = !order.plan && keeper_.wants_recording(order.request.program.target);
@@ -134,12 +133,10 @@ void Spawner::hand_to_child(AppId id, TemplateProcess& source) {
   assignment.record = app.records;
   if (app_log_) assignment.log_socket = app_log_->path();
   app.child->assign(assignment, order.descriptors, events);
-  ++starting_;
 }
 
 void Spawner::on_started(AppId id) {
   App& app = apps_.at(id);
-  --starting_;
   ++hits_;
   app.begin(loop_);
   const pid_t pid = app.pid();
@@ -150,13 +147,11 @@ void Spawner::on_started(AppId id) {
       app.order.request.detach ? std::exchange(app.order.tell_caller, nullptr) : app.order.tell_caller;
   if (tell_caller) tell_caller(StartedReply{pid});
   publish(app, std::nullopt);
-  serve_queue();
 }
 
 // None of the program has run, so trying again cannot run it twice.
 void Spawner::on_failed(AppId id, const ChildFailure& failure) {
   App& app = apps_.at(id);
-  --starting_;
   app.child.reset();
   if (app.order.cgroup && app.order.cgroup->usage().ran_out_of_memory) {
     finish(id, ErrorReply{ErrorCode::kSpawnFailed, "cannot start the app: the memory limit is too low"});
@@ -206,7 +201,7 @@ void Spawner::signal(AppId id, const SignalRequest& signal) {
   if (found == apps_.end()) return;
   App& app = found->second;
   if (app.started) {
-    signal.group ? app.child->process()->signal_group(signal.signal) : app.child->process()->signal(signal.signal);
+    signal.group ? app.signal_group(signal.signal) : app.child->process()->signal(signal.signal);
   } else if (app.early_signals.size() < kMaxEarlySignals) {
     app.early_signals.push_back(signal);
   }
@@ -221,11 +216,9 @@ void Spawner::abandon(AppId id) {
     if (!app.order.request.detach) app.end_with(SIGKILL);
     return;
   }
-  if (app.child) --starting_;
   planner_.retire(std::move(app.order.cgroup));
   std::erase(queue_, id);
   apps_.erase(found);
-  serve_queue();
 }
 
 bool Spawner::kill(pid_t pid, int signal, const Visibility& is_visible) {

@@ -82,7 +82,6 @@ class Spawner {
   std::set<pid_t> contained_sessions_;
   std::vector<std::weak_ptr<Subscriber>> subscribers_;
   std::deque<AppId> queue_;
-  size_t starting_ = 0;
   std::vector<std::pair<AppId, ErrorReply>> failed_;
   Timer failure_timer_;
   std::optional<AppLog> app_log_;

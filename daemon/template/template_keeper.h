@@ -46,6 +46,8 @@ class TemplateKeeper {
   // No template serves, and none is on its way.
   [[nodiscard]] bool has_failed() const { return !serving_ && !is_booting() && !last_error_.empty(); }
   [[nodiscard]] const Config& config() const { return config_; }
+  // That of a reload that is under way, if any.
+  [[nodiscard]] Config latest_config() const { return candidate_config_.value_or(config_); }
   [[nodiscard]] const std::string& last_error() const { return last_error_; }
   [[nodiscard]] uint64_t boots() const { return boots_; }
 

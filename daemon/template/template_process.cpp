@@ -1,6 +1,7 @@
 #include "daemon/template/template_process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 
 #include <algorithm>
@@ -134,6 +135,13 @@ UniqueFd TemplateProcess::fork(const Plan& plan) {
     throw Error("the template is not taking requests");
   }
   return std::move(ours);
+}
+
+bool TemplateProcess::is_backlogged(Callback caught_up) {
+  pollfd room{.fd = control_.get(), .events = POLLOUT};
+  if (TEMP_FAILURE_RETRY(::poll(&room, 1, 0)) != 0) return false;
+  control_watch_->once_writable(std::move(caught_up));
+  return true;
 }
 
 std::optional<std::string> TemplateProcess::changed_input() const {

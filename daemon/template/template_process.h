@@ -29,6 +29,10 @@ class TemplateProcess {
   // Asks for a child, and returns its socket. Throws Error if the template cannot be asked.
   UniqueFd fork(const Plan& plan);
 
+  // The template forks one at a time, and its socket holds only so many requests. If it is behind, this calls back once
+  // it has caught up.
+  bool is_backlogged(Callback caught_up);
+
   // The first file that is no longer as the template read it.
   [[nodiscard]] std::optional<std::string> changed_input() const;
 

@@ -10,6 +10,7 @@
 #include "protocol/error.h"
 #include "protocol/text.h"
 #include "protocol/unix_socket.h"
+#include "runtime/process/linger_guard.h"
 
 namespace zygote::init {
 
@@ -57,7 +58,11 @@ void PropertyServer::accept() {
 
 void PropertyServer::admit(Stream::socket socket) {
   const uid_t user = peer_credentials(socket.native_handle()).uid;
-  const auto client = std::make_shared<Client>(Client{std::move(socket), user});
+  socket.non_blocking(true);
+  const ClientPtr client(new Client{std::move(socket), user}, [](const Client* gone) {
+    const LingerGuard guard;
+    delete gone;
+  });
   clients_.remove_if([](const std::weak_ptr<Client>& other) { return other.expired(); });
   if (!PropertyPolicy::is_trusted(user)) {
     const auto own = std::ranges::count(clients_, user, [](const auto& other) { return other.lock()->user; });
@@ -70,8 +75,10 @@ void PropertyServer::admit(Stream::socket socket) {
 }
 
 void PropertyServer::read(const ClientPtr& client) {
-  client->socket.async_read_some(asio::buffer(client->buffer), [this, client](error_code error, size_t size) {
-    if (error) return;
+  client->socket.async_wait(Stream::socket::wait_read, [this, client](error_code error) {
+    const LingerGuard guard;  // reading drops any descriptors that came along
+    const size_t size = error ? 0 : client->socket.read_some(asio::buffer(client->buffer), error);
+    if (error && error != asio::error::would_block) return;
     client->bytes.append(client->buffer.data(), size);
     try {
       if (client->bytes.size() > wire::kMaxRequestBytes) {
@@ -109,7 +116,8 @@ void PropertyServer::serve(const ClientPtr& client, const Words& request) {
   } else if (!wire::matches(value, properties_.get(name))) {
     client->awaited = {name, value};
     // Anything more from the client, such as its hanging up, ends the wait.
-    return client->socket.async_read_some(asio::buffer(client->buffer), [client](error_code, size_t) {});
+    return client->socket.async_receive(asio::buffer(client->buffer), Stream::socket::message_peek,
+                                        [client](error_code, size_t) {});
   }
   reply(client, results);
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace zygote {
 
@@ -11,6 +12,9 @@ struct Jdk {
 
   [[nodiscard]] std::string libjvm() const { return home + "/lib/server/libjvm.so"; }
   [[nodiscard]] std::string java() const { return home + "/bin/java"; }
+  [[nodiscard]] bool contains(std::string_view path) const {
+    return path.starts_with(home) && path.substr(home.size()).starts_with('/');
+  }
   // Whether the repairs for a forked child are written for this release.
   [[nodiscard]] bool is_supported() const { return release == 17 || release == 21 || release == 25; }
 };

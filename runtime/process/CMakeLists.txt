@@ -10,6 +10,7 @@ add_library(zygote_process STATIC
   accounts.cpp
   cgroup.cpp
   compile_plan.cpp
+  linger_guard.cpp
   process_tree.cpp
   procfs.cpp
   seccomp.cpp

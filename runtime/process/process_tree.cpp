@@ -18,6 +18,7 @@ namespace {
 struct ProcessLinks {
   pid_t pid = 0;
   pid_t parent = 0;
+  pid_t group = 0;
   pid_t session = 0;
   std::string start_time;  // tells it from a later process with the same number
 };
@@ -27,10 +28,12 @@ std::optional<ProcessLinks> read_links(pid_t pid) {
   // The name, in parentheses, is the process's own choice and may hold anything.
   const std::vector<std::string> fields = split(stat.substr(stat.rfind(')') + 1), ' ');
   constexpr size_t kParent = 2;
+  constexpr size_t kGroup = 3;
   constexpr size_t kSession = 4;
   constexpr size_t kStartTime = 20;
   if (fields.size() <= kStartTime) return std::nullopt;
   return ProcessLinks{pid, parse_integer<pid_t>(fields[kParent]).value_or(0),
+                      parse_integer<pid_t>(fields[kGroup]).value_or(0),
                       parse_integer<pid_t>(fields[kSession]).value_or(0), fields[kStartTime]};
 }
 
@@ -54,6 +57,17 @@ bool signal_exactly(pid_t pid, const std::string& start_time, int signal) {
 }
 
 }  // namespace
+
+void signal_group_as(uid_t user, pid_t group, int signal) {
+  for (const ProcessLinks& process : list_processes()) {
+    if (process.group != group) continue;
+    const std::string status = try_read_file(concat("/proc/", process.pid, "/status")).value_or("");
+    const std::vector<std::string> ids =
+        split(find_field(status, "Uid:").value_or(""), '\t');  // real, effective, saved
+    const bool is_allowed = ids.size() > 2 && (ids[0] == concat(user) || ids[2] == concat(user));
+    if (is_allowed) signal_exactly(process.pid, process.start_time, signal);
+  }
+}
 
 // Returns whether there were any.
 bool ProcessTree::find_new_members(int signal) {

@@ -28,4 +28,7 @@ class ProcessTree {
   std::map<pid_t, std::string> members_;  // with their start times, which tell them from later holders of the number
 };
 
+// Signals those members of a process group that `user` could signal.
+void signal_group_as(uid_t user, pid_t group, int signal);
+
 }  // namespace zygote

@@ -116,7 +116,7 @@ Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   internal::Template::afterFork(env, context.java.get());
   if (!is_request_waiting(socket)) rehearse_app(env, context);
-  free_reserved_descriptors();
+  make_room_for_descriptors();
   send_report(socket, {.stage = ChildReport::Stage::kSpare});
 
   Frame frame = await_assignment(socket);

@@ -136,7 +136,7 @@ void watch_files_in_use(TemplateContext& context) {
     const size_t path = mapping.find('/');
     const bool is_code = path != std::string::npos && mapping.find(" r-xp ") != std::string::npos;
     // Each costs every request a stat(), and the JDK's change only with those that are watched already.
-    if (is_code && !mapping.substr(path).starts_with(context.vm.jdk().home)) context.watch_file(mapping.substr(path));
+    if (is_code && !context.vm.jdk().contains(mapping.substr(path))) context.watch_file(mapping.substr(path));
   }
 }
 

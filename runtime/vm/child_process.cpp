@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include <csignal>
 #include <ctime>
 #include <filesystem>
+#include <set>
 #include <span>
 
 #include "protocol/error.h"
@@ -24,6 +26,19 @@ namespace zygote {
 namespace {
 
 bool has_own_terminal = false;
+
+void free_reserved_descriptors(std::span<const int> numbers_in_use) {
+  static bool is_done = false;
+  if (std::exchange(is_done, true)) return;
+  std::set<int> ends(numbers_in_use.begin(), numbers_in_use.end());
+  ends.insert(kReservedDescriptors);
+  for (int first = STDERR_FILENO + 1; const int end : ends) {
+    if (end > first && close_range(static_cast<unsigned>(first), static_cast<unsigned>(end - 1), 0) < 0) {
+      for (int fd = first; fd < end; ++fd) close(fd);  // before Linux 5.9
+    }
+    first = std::max(first, end + 1);
+  }
+}
 
 void place_descriptors(std::span<const int> numbers, std::vector<UniqueFd> descriptors) {
   const auto is_wanted = [numbers](int fd) { return std::ranges::find(numbers, fd) != numbers.end(); };
@@ -37,6 +52,7 @@ void place_descriptors(std::span<const int> numbers, std::vector<UniqueFd> descr
     if (!is_wanted(fd)) check(dup2(STDIN_FILENO, fd), "descriptors");  // still the template's /dev/null
   }
   for (size_t i = 0; i < numbers.size(); ++i) check(dup2(descriptors[i].get(), numbers[i]), "descriptors");
+  free_reserved_descriptors(numbers);
 }
 
 // The VM leaves these three ignored if it finds them so, and takes over the others that it needs regardless.
@@ -75,9 +91,10 @@ UniqueFd take_last(std::vector<UniqueFd>& descriptors) {
 
 }  // namespace
 
-void free_reserved_descriptors() {
-  if (close_range(STDERR_FILENO + 1, kReservedDescriptors - 1, 0) == 0) return;
-  for (int fd = STDERR_FILENO + 1; fd < kReservedDescriptors; ++fd) close(fd);  // before Linux 5.9
+void make_room_for_descriptors() {
+  constexpr rlim_t kAmpleLimit = 1024;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < kAmpleLimit) free_reserved_descriptors({});
 }
 
 void adopt_process_state(const SpawnRequest& request, std::vector<UniqueFd> descriptors) {

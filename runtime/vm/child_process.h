@@ -9,8 +9,9 @@
 
 namespace zygote {
 
-// Lets the numbers that the template reserved be used again, save the standard three.
-void free_reserved_descriptors();
+// The numbers that the template reserved stay taken until the request's descriptors replace them, so that no thread of
+// the VM opens a file on one meanwhile. This frees them early if the limit leaves no other room to receive those.
+void make_room_for_descriptors();
 
 // Takes the descriptors in the order that SpawnRequest gives. Throws Error.
 void adopt_process_state(const SpawnRequest& request, std::vector<UniqueFd> descriptors);

@@ -40,7 +40,7 @@ size_t count_libraries_outside_jdk() {
   size_t count = 0;
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* total) {
-        if (!std::string_view(library->dlpi_name).starts_with(TemplateContext::instance().vm.jdk().home)) {
+        if (!TemplateContext::instance().vm.jdk().contains(library->dlpi_name)) {
           ++*static_cast<size_t*>(total);
         }
         return 0;

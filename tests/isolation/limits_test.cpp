@@ -1,3 +1,6 @@
+#include <netinet/in.h>
+#include <poll.h>
+
 #include <csignal>
 
 #include "protocol/codec.h"
@@ -65,6 +68,29 @@ TEST_CASE("stalled clients delay no one, and hold a bounded amount of memory") {
   CHECK(output_of(rig.spawn({}, {"echo", "served"})) == "served\n");
 }
 
+TEST_CASE("a socket that lingers when it is closed does not hold up the daemon") {
+  const Rig rig;
+  const UniqueFd listener(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  auto* const generic = reinterpret_cast<sockaddr*>(&address);
+  socklen_t size = sizeof address;
+  REQUIRE((::bind(listener.get(), generic, size) == 0 && ::listen(listener.get(), 1) == 0));
+  ::getsockname(listener.get(), generic, &size);
+  UniqueFd lingering(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  REQUIRE(::connect(lingering.get(), generic, size) == 0);
+  const std::string unread(1 << 20, 'x');
+  while (::send(lingering.get(), unread.data(), unread.size(), MSG_DONTWAIT) > 0) continue;
+  const linger a_day{.l_onoff = 1, .l_linger = 86'400};
+  ::setsockopt(lingering.get(), SOL_SOCKET, SO_LINGER, &a_day, sizeof a_day);
+
+  {
+    const Connection connection = rig.connect();
+    send_with_descriptors(connection.socket(), std::string(1, '\0'), std::array{lingering.get()});
+    lingering.reset();  // the daemon's will be the last close
+  }
+  for (int round = 0; round < 2; ++round) CHECK(output_of(rig.spawn({}, {"echo", "served"})) == "served\n");
+}
+
 TEST_CASE("connections and apps are limited") {
   const Rig rig(R"("max_connections": 3, "max_apps": 1)");
   WaitingApp app(rig.spawn({}, {"wait"}));
@@ -83,11 +109,16 @@ TEST_CASE("the queue is limited, and what waits in it is served") {
   const pid_t template_pid = rig.status().template_pid;
   ::kill(template_pid, SIGSTOP);
   std::vector<Connection> waiting;
-  constexpr size_t kAskedOfTheTemplate = 32;
-  while (waiting.size() < kAskedOfTheTemplate + 4)
-    waiting.emplace_back(rig.connect()).send(subject_request({"exit", "5"}));
-  REQUIRE(wait_until([&] { return rig.status().apps == waiting.size(); }));
-  CHECK_THROWS_WITH(rig.connect().call<StartedReply>(subject_request({"echo"})), contains("max_queue"));
+  // The template's socket takes some dozens first.
+  for (bool is_refused = false; !is_refused;) {
+    Connection& connection = waiting.emplace_back(rig.connect());
+    connection.send(subject_request({"exit", "5"}));
+    pollfd refusal{.fd = connection.socket(), .events = POLLIN};
+    REQUIRE(
+        wait_until([&] { return (is_refused = ::poll(&refusal, 1, 0) == 1) || rig.status().apps == waiting.size(); }));
+  }
+  CHECK_THROWS_WITH(waiting.back().expect<StartedReply>(), contains("4 requests are waiting already (max_queue)"));
+  waiting.pop_back();
 
   ::kill(template_pid, SIGCONT);
   for (Connection& connection : waiting) {

@@ -25,5 +25,14 @@ TEST_CASE("killing a tree reaches other groups, other sessions and orphans, and 
   CHECK(bystander.running());
 }
 
+TEST_CASE("a signal on a user's behalf spares the members of a group that are not that user's") {
+  if (::geteuid() != 0) return skip("acting as another account needs root");
+  Process group(
+      {.argv = {"setsid", "bash", "-c", "setpriv --reuid 1900001 sh -c 'echo up; exec sleep 1000'; echo ended $?"}});
+  group.read_line();
+  signal_group_as(1'900'001, group.pid(), SIGKILL);
+  CHECK(group.read_line() == "ended 137");
+}
+
 }  // namespace
 }  // namespace zygote::testing

@@ -98,6 +98,7 @@ TEST_CASE("a grant lends ids, capabilities and namespaces") {
   CHECK(app.groups == std::vector<uint32_t>{});
   CHECK(app.no_new_privileges);
   CHECK_THROWS_AS(granted({.uid = kWorker + 10}, grant), Denied);
+  CHECK_THROWS_WITH(granted({.groups = std::vector<uint32_t>{}}, grant), contains("may not leave your groups"));
 }
 
 TEST_CASE("a list of classes leaves no way to bring other code") {

@@ -58,7 +58,9 @@ final class ThreadAudit {
   private static boolean isIdle(Thread thread) {
     Thread.State state = thread.getState();
     StackTraceElement[] stack = thread.getStackTrace();
-    boolean isSleeping = stack.length > 0 && stack[0].getMethodName().startsWith("sleep");
-    return (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING) && !isSleeping;
+    String method = stack.length > 0 ? stack[0].getMethodName() : "";
+    boolean isWaiting = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+    boolean waitsInsideVm = method.equals("takeVirtualThreadListToUnblock"); // which counts as running
+    return (isWaiting && !method.startsWith("sleep")) || waitsInsideVm;
   }
 }
