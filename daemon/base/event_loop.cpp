@@ -108,7 +108,7 @@ struct Timer::State {
 
 Timer::Timer(EventLoop& loop) : state_(std::make_shared<State>(loop.state_->io)) {}
 
-Timer::~Timer() { cancel(); }
+Timer::~Timer() { cancel(); }  // NOLINT(bugprone-exception-escape)
 
 void Timer::start(std::chrono::microseconds delay, Callback callback) {
   state_->callback = std::move(callback);

@@ -54,7 +54,7 @@ class Timer {
   explicit Timer(EventLoop& loop);
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
-  ~Timer();
+  ~Timer();  // NOLINT(bugprone-exception-escape): cancelling a steady timer cannot fail
 
   // Replaces any earlier start.
   void start(std::chrono::microseconds delay, Callback callback);

@@ -69,10 +69,11 @@ TEST_CASE("a request survives the death of the spare or template that had it, an
   const pid_t victim = is_spare ? rig.first_spare() : rig.first_template();
   if (is_spare) halt(rig.first_template());  // no other spare can come meanwhile
   halt(victim);
-  Connection connection = rig.order(is_spare ? std::nullopt : std::optional(19));
+  std::optional<Connection> connection = rig.order(is_spare ? std::nullopt : std::optional(19));
   ::kill(victim, SIGKILL);
   if (is_spare) ::kill(rig.first_template(), SIGCONT);
-  CHECK(status_of(connection) == 0);
+  CHECK(status_of(*connection) == 0);
+  connection.reset();
   rig.check_nothing_leaked();
   CHECK(rig.runs() == "ran\n");
 }

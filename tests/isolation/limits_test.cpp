@@ -91,6 +91,15 @@ TEST_CASE("a socket that lingers when it is closed does not hold up the daemon")
   for (int round = 0; round < 2; ++round) CHECK(output_of(rig.spawn({}, {"echo", "served"})) == "served\n");
 }
 
+TEST_CASE("children that are held up before they start delay no one") {
+  constexpr size_t kMany = 40;
+  const Rig rig(concat(R"("spares": )", kMany));
+  for (const pid_t spare : rig.settle(kMany).spares) ::kill(spare, SIGSTOP);
+  std::vector<Connection> held_up;
+  while (held_up.size() < kMany) held_up.emplace_back(rig.connect()).send(subject_request({"echo"}));
+  CHECK(output_of(rig.spawn({"--nice", "19"}, {"echo", "served"})) == "served\n");
+}
+
 TEST_CASE("connections and apps are limited") {
   const Rig rig(R"("max_connections": 3, "max_apps": 1)");
   WaitingApp app(rig.spawn({}, {"wait"}));
