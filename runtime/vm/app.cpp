@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "Launch_jni.h"
+#include "ShutdownHooks_jni.h"
 #include "Template_jni.h"
 #include "protocol/error.h"
 #include "protocol/frame.h"
@@ -142,6 +143,7 @@ void rehearse_app(JNIEnv* env, TemplateContext& context) {
   const Program program = decode_assignment(encode(sample)).request.program;
   refresh(env, context, program);
   MainMethod(env, context.vm, program).call();
+  internal::ShutdownHooks::isNothingLeftToDo(env);
 }
 
 void run_app(JNIEnv* env, TemplateContext& context, int socket) {

@@ -14,6 +14,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "ShutdownHooks_jni.h"
 #include "WarmUp_jni.h"
 #include "protocol/text.h"
 #include "runtime/control/class_list.h"
@@ -99,6 +100,16 @@ void end_app(JNIEnv* env, int status) {
   _exit(status);
 }
 
+// The app may have filled the heap, or installed a security manager.
+bool is_nothing_left_to_do(JNIEnv* env) {
+  try {
+    return internal::ShutdownHooks::isNothingLeftToDo(env);
+  } catch (const jni::PendingException&) {
+    env->ExceptionClear();
+    return false;
+  }
+}
+
 }  // namespace
 
 ExitTrap::ExitTrap() {
@@ -125,6 +136,7 @@ void begin_app(JNIEnv* env, bool record) {
 
 void end_after_main(JNIEnv* env) {
   const int status = env->ExceptionCheck() == JNI_TRUE ? 1 : 0;
+  if (status == 0 && is_nothing_left_to_do(env)) end_app(env, status);
   JavaVM* const vm = TemplateContext::instance().vm.get();
   vm->DetachCurrentThread();  // hands a pending exception to the thread's handler
   status_of_main = status;

@@ -4,17 +4,36 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import zygote.jni.CalledByNative;
 
 /** What the template would do at exit, and every child with it. */
 final class ShutdownHooks {
   private static final int LAST_SLOT = 9;
+  private static Runnable[] slots;
 
   private ShutdownHooks() {}
+
+  /** Whether the VM, once main has returned, would have no thread to wait for and no hook to run. */
+  @CalledByNative
+  static boolean isNothingLeftToDo() {
+    for (Thread thread : ThreadAudit.liveThreads()) {
+      if (!thread.isDaemon() && thread != Thread.currentThread()) {
+        return false;
+      }
+    }
+    for (int slot = 0; slot < LAST_SLOT; slot++) {
+      if (slots[slot] != null) {
+        return false;
+      }
+    }
+    return true;
+  }
 
   static void install() {
     Internals shutdown = Internals.of("java.lang.Shutdown");
     Runnable last = Host::afterShutdownHooks;
     shutdown.method("add", int.class, boolean.class, Runnable.class).invoke(null, LAST_SLOT, false, last);
+    slots = (Runnable[]) shutdown.field("hooks").get(null);
     Host.interceptExit(shutdown.type);
   }
 
