@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 
 #include "Launch_jni.h"
@@ -134,6 +135,21 @@ Assignment take_assignment(JNIEnv* env, TemplateContext& context, int socket) {
   return assignment;
 }
 
+// Returns the status. What main throws stays pending for the thread's handler; anything earlier the launcher prints.
+int run_main(JNIEnv* env, const TemplateContext& context, const Program& program) {
+  std::optional<MainMethod> main;
+  try {
+    main.emplace(env, context.vm, program).call();
+    return 0;
+  } catch (const jni::PendingException&) {
+    report_heap_exhaustion(env);
+    if (!main)
+      (void)std::fputs("Error: A JNI error has occurred, please check your installation and try again\n", stderr);
+    if (!main || !main->was_entered()) env->ExceptionDescribe();
+    return 1;
+  }
+}
+
 }  // namespace
 
 void rehearse_app(JNIEnv* env, TemplateContext& context) {
@@ -158,12 +174,7 @@ void run_app(JNIEnv* env, TemplateContext& context, int socket) {
   if (!send_report(socket, {.stage = ChildReport::Stage::kStarted})) _exit(1);
   close(socket);
 
-  try {
-    MainMethod(env, context.vm, assignment.request.program).call();
-  } catch (const jni::PendingException&) {
-    report_heap_exhaustion(env);  // the exception stays pending for the thread's handler
-  }
-  end_after_main(env);
+  end_after_main(env, run_main(env, context, assignment.request.program));
 }
 
 }  // namespace zygote

@@ -134,8 +134,7 @@ void begin_app(JNIEnv* env, bool record) {
   TemplateContext::instance().is_app = true;
 }
 
-void end_after_main(JNIEnv* env) {
-  const int status = env->ExceptionCheck() == JNI_TRUE ? 1 : 0;
+void end_after_main(JNIEnv* env, int status) {
   if (status == 0 && is_nothing_left_to_do(env)) end_app(env, status);
   JavaVM* const vm = TemplateContext::instance().vm.get();
   vm->DetachCurrentThread();  // hands a pending exception to the thread's handler

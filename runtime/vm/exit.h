@@ -25,7 +25,7 @@ void note_loaded_libraries();
 void begin_app(JNIEnv* env, bool record);
 
 // As the java launcher ends once main has returned or thrown, or could not be found.
-[[noreturn]] void end_after_main(JNIEnv* env);
+[[noreturn]] void end_after_main(JNIEnv* env, int status);
 
 // The natives of java.lang.Shutdown, and the last of its hooks.
 void JNICALL before_halt(JNIEnv* env, jclass shutdown);

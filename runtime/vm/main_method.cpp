@@ -52,11 +52,12 @@ MainMethod::MainMethod(JNIEnv* env, const VirtualMachine& vm, const Program& pro
   }
 }
 
-void MainMethod::call() const {
+void MainMethod::call() {
   const char* const descriptor = takes_arguments_ ? "([Ljava/lang/String;)V" : "()V";
   if (is_static_) {
     jmethodID main = env_->GetStaticMethodID(class_.get(), "main", descriptor);
     jni::throw_if_pending(env_);
+    was_entered_ = true;
     env_->CallStaticVoidMethod(class_.get(), main, arguments_.get());
   } else {
     jmethodID constructor = env_->GetMethodID(class_.get(), "<init>", "()V");
@@ -64,6 +65,7 @@ void MainMethod::call() const {
     const jni::LocalRef<> instance = jni::adopt(env_, env_->NewObject(class_.get(), constructor));
     jmethodID main = env_->GetMethodID(class_.get(), "main", descriptor);
     jni::throw_if_pending(env_);
+    was_entered_ = true;
     env_->CallVoidMethod(instance.get(), main, arguments_.get());
   }
   jni::throw_if_pending(env_);

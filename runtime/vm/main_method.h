@@ -18,7 +18,10 @@ class MainMethod {
   MainMethod(JNIEnv* env, const VirtualMachine& vm, const Program& program);
 
   // Initializes the class first. No Java frame is below the call.
-  void call() const;
+  void call();
+
+  // Whether call() got as far as main itself.
+  [[nodiscard]] bool was_entered() const { return was_entered_; }
 
  private:
   JNIEnv* env_;
@@ -26,6 +29,7 @@ class MainMethod {
   jni::LocalRef<jobjectArray> arguments_;
   bool is_static_ = true;
   bool takes_arguments_ = true;
+  bool was_entered_ = false;
 };
 
 // The value of sun.java.command.

@@ -37,14 +37,24 @@ TEST_CASE("a child has its caller's arguments, streams, directory and environmen
 TEST_CASE("a child starts and ends as under java") {
   const Jdk jdk = EACH_JDK();
   const Daemon daemon(jdk, with_fixtures());
-  const std::vector<std::pair<Arguments, int>> cases{{{"Probe", "stack"}, 0}, {{"Probe", "exit", "7"}, 7},
-                                                     {{"Probe", "throw"}, 1}, {{"Probe", "outlive"}, 0},
-                                                     {{"no.such.Class"}, 1},  {{"java.lang.Object"}, 1}};
+  const std::vector<std::pair<Arguments, int>> cases{
+      {{"Probe", "stack"}, 0}, {{"Probe", "exit", "7"}, 7}, {{"Probe", "throw"}, 1},  {{"Probe", "outlive"}, 0},
+      {{"no.such.Class"}, 1},  {{"Stillborn"}, 1},          {{"java.lang.Object"}, 1}};
   for (const auto& [command, status] : cases) {
     const Result forked = run(daemon.control(Arguments{"spawn"} + command));
     CHECK(forked.exit_code() == status);
     CHECK(forked == run(under_java(jdk, command)));
   }
+}
+
+TEST_CASE("a main class that its loader rejects is reported as java reports it") {
+  const Jdk jdk = EACH_JDK();
+  const TempDir folder;
+  folder.write("java/forbidden/Main.class", "");
+  const Daemon daemon(jdk, {"-cp", folder.path()});
+  const Result forked = run(daemon.spawn("java.forbidden.Main"));
+  CHECK_THAT(forked.err, contains("A JNI error has occurred") && contains("Prohibited package name"));
+  CHECK(forked == run({.argv = {jdk.java(), "-cp", folder.path(), "java.forbidden.Main"}}));
 }
 
 TEST_CASE("the collector, the compilers and threads work in a child", "[arm]") {
