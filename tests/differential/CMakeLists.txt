@@ -5,3 +5,5 @@ zygote_add_tests(differential
           stale_test.cpp terminal_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json
   DEPENDS probes_fixtures zjava zygotectl zygoted)
+# The longest start first.
+set_tests_properties(differential/programs differential/launcher PROPERTIES COST 100)
