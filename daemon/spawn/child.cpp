@@ -31,8 +31,10 @@ Child::Child(EventLoop& loop, Reaper& reaper, UniqueFd socket, Events events)
 }
 
 void Child::expect_progress() {
-  // One that has its request may begin it just before it is killed.
   deadline_.start(kChildPatience, [this] {
+    if (!process_)
+      return fail({concat("the template did not fork within ", kChildPatience.count(), " seconds"), true, true});
+    // One that has its request may begin it just before it is killed.
     fail({concat("the child did not start within ", kChildPatience.count(), " seconds"), !is_assigned_});
   });
 }

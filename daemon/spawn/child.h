@@ -16,7 +16,8 @@ namespace zygote {
 // Why a child never began its program.
 struct ChildFailure {
   std::string message;
-  bool was_accident = false;  // it died or hung, so another child might succeed
+  bool was_accident = false;      // it died or hung, so another child might succeed
+  bool was_never_forked = false;  // the template hung
 };
 
 // A fork of the template, from the request for it to its end. Destroying this kills it.

@@ -70,6 +70,7 @@ void SparePool::refill() {
       UniqueFd socket = source_->fork({});
       const auto place = spares_.emplace(spares_.end());
       const auto failed = [this, place, back_off](const ChildFailure& failure) {
+        if (failure.was_never_forked) source_->kill();
         back_off(failure.message);
         spares_.erase(place);
       };

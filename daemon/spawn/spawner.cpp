@@ -153,6 +153,7 @@ void Spawner::on_started(AppId id) {
 void Spawner::on_failed(AppId id, const ChildFailure& failure) {
   App& app = apps_.at(id);
   app.child.reset();
+  if (failure.was_never_forked && keeper_.serving() != nullptr) keeper_.serving()->kill();
   if (app.order.cgroup && app.order.cgroup->usage().ran_out_of_memory) {
     finish(id, ErrorReply{ErrorCode::kSpawnFailed, "cannot start the app: the memory limit is too low"});
   } else if (failure.was_accident && app.attempts < kMaxAttempts) {

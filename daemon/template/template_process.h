@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <functional>
 #include <optional>
 #include <string>
@@ -32,6 +33,9 @@ class TemplateProcess {
   // The template forks one at a time, and its socket holds only so many requests. If it is behind, this calls back once
   // it has caught up.
   bool is_backlogged(Callback caught_up);
+
+  // Its `ended` event follows.
+  void kill() const { process_->signal(SIGKILL); }
 
   // The first file that is no longer as the template read it.
   [[nodiscard]] std::optional<std::string> changed_input() const;

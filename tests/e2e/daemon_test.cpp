@@ -90,6 +90,14 @@ TEST_CASE("dead spares and a dead template are replaced, and apps outlive both")
   CHECK(is_running(app));
 }
 
+TEST_CASE("a template that hangs is replaced, and the request that it held is served") {
+  const Daemon daemon(default_jdk(), with_fixtures({"--spares", "0"}));
+  const pid_t hung = status_of(daemon).template_pid;
+  ::kill(hung, SIGSTOP);
+  CHECK(serves(daemon));
+  CHECK_FALSE(is_running(hung));
+}
+
 TEST_CASE("an idle daemon stops its spares, and they still serve") {
   const Daemon daemon(default_jdk(), with_fixtures());
   const std::vector<int> spares = await_spares(daemon);
