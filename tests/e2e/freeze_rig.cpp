@@ -48,6 +48,7 @@ void allocate_and_print() {
   std::array<std::atomic<int>, 3> steps{};
   std::atomic<bool> stop = false;
   std::vector<std::thread> threads;
+  threads.reserve(steps.size());
   for (std::atomic<int>& own : steps) {
     threads.emplace_back([&own, &stop, activity] {
       for (; !stop; ++own) activity();
