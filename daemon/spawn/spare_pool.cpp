@@ -53,7 +53,7 @@ bool SparePool::has_working_set() const {
 
 void SparePool::note_app_ended() {
   has_app_ended_ = true;
-  if (failures_in_a_row_ == 0) refill_after(300us);  // by then the client has had its answer
+  if (failures_in_a_row_ == 0) refill_after(2ms);  // by then the client has exited
 }
 
 void SparePool::refill_after(std::chrono::microseconds delay) {

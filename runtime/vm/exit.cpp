@@ -70,9 +70,10 @@ void defer_freeing_memory() {
   app_exit.fd = static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0));
   if (app_exit.fd < 0) return;
   const auto outlive_app = [](void* /*argument*/) {
-    const sched_param no_priority{};
-    sched_setscheduler(0, SCHED_BATCH, &no_priority);  // so that its wake-up does not push the daemon's aside
-    return static_cast<int>(syscall(SYS_ppoll, &app_exit, 1, nullptr, nullptr, 0));
+    syscall(SYS_ppoll, &app_exit, 1, nullptr, nullptr, 0);
+    // Until the caller has heard, the daemon and the client need the processors more.
+    const timespec pause{.tv_nsec = 2'000'000};
+    return static_cast<int>(syscall(SYS_nanosleep, &pause, nullptr));
   };
   alignas(16) static std::array<char, 2048> stack;
   clone(outlive_app, stack.data() + stack.size(), CLONE_VM | CLONE_PARENT | SIGCHLD, nullptr);
