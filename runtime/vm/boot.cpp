@@ -171,8 +171,11 @@ void compile_the_way_to_main(JNIEnv* env, TemplateContext& context) {
 }  // namespace
 
 BootDone boot_template(JNIEnv* env, TemplateContext& context) {
-  context.tiers.emplace(context.spec.vm_options);
   const BootSpec& spec = context.spec;
+  const bool has_warm_up = !spec.warm_up.empty();
+  StartupTiers& tiers = context.tiers.emplace(spec.vm_options);
+  tiers.favour_quick_code();
+  if (!has_warm_up && !spec.javac) tiers.put_off_profiling();  // those two have the time to get to C2
   const std::vector<pid_t> threads_of_new_vm = other_thread_ids();
   register_jni_procs(env, runtime_natives());
   if (spec.platform) register_jni_procs(env, platform_natives());
@@ -181,7 +184,6 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
 
   const jint loaded = load_profile(env, context);
   // A warm-up compiles just what its program needs. Any more is memory that each child's full collections would copy.
-  const bool has_warm_up = !spec.warm_up.empty();
   if (!has_warm_up) warm_jdk(env, context, loaded);
   note_loaded_libraries();
   if (spec.platform) announce_template(env);
@@ -196,6 +198,8 @@ BootDone boot_template(JNIEnv* env, TemplateContext& context) {
       jni::to_strings(env, Template::prepareToFreeze(env, context.java.get()).get());
   has_warm_up ? rehearse_app(env, context) : compile_the_way_to_main(env, context);
   tidy_memory(env);
+  tiers.put_off_profiling();
+  tiers.put_off_optimizing();
 
   audit_native_threads(threads_of_new_vm, java_threads);
   audit_process(std::array{context.control});

@@ -121,7 +121,7 @@ int freeze_and_serve(const TemplateContext& context, const std::string& done_fra
 
 // As the leader of the thread group, the first thread must outlive the rest.
 [[noreturn]] void lead_child(TemplateContext& context) {
-  constexpr std::chrono::seconds kLongestStartup{2};
+  constexpr std::chrono::seconds kLongestStartup{1};
   while (!context.is_app) std::this_thread::sleep_for(kLongestStartup);
   std::this_thread::sleep_for(kLongestStartup);
   context.tiers->restore();
