@@ -151,12 +151,14 @@ void warm_javac(JNIEnv* env, TemplateContext& context) {
 // starts out quickly, and is rebuilt in the background once it knows better.
 void warm_jdk(JNIEnv* env, TemplateContext& context, jint profile_classes) {
   constexpr jint kClassesOfSmallProgram = 600;
-  constexpr jint kRoundsToCompile = 60;
+  constexpr jint kMostRounds = 250;
   const BootSpec& spec = context.spec;
   const bool is_large = profile_classes > kClassesOfSmallProgram;
   const bool compiles = is_large && !spec.javac;
   if (compiles) context.report_progress("warming up the JDK");
-  Template::warmJdk(env, context.java.get(), compiles ? kRoundsToCompile : 1,
+  // Compiled code also costs each child memory, so there is more of it the larger the program.
+  const jint rounds = compiles ? std::min(1 + (profile_classes - kClassesOfSmallProgram) / 10, kMostRounds) : 1;
+  Template::warmJdk(env, context.java.get(), rounds,
                     platform_string(env, installed_file("lib/zygote/runtime.jar")).get());
   if (spec.javac && (is_large || !spec.learn)) warm_javac(env, context);
 }
