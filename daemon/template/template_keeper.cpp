@@ -89,6 +89,7 @@ void TemplateKeeper::promote_candidate() {
   const std::unique_ptr<TemplateProcess> old = std::exchange(serving_, std::move(candidate_));
   serving_->set_events({.ended = [this](const std::string& reason) { replace_dead_template(reason); }});
   serving_since_ = Clock::now();
+  if (old) failures_in_a_row_ = 0;
   config_ = *candidate_config_;
   last_error_.clear();
   inputs_of_failed_boot_.clear();
@@ -125,7 +126,8 @@ void TemplateKeeper::replace_dead_template(const std::string& reason) {
   log::warning(concat(reason, ": booting another"));
   last_error_.clear();
   const std::unique_ptr<TemplateProcess> dead = std::move(serving_);
-  if (Clock::now() - serving_since_ > 10s) failures_in_a_row_ = 0;
+  // Requests wait out the delay, so it is only for templates that die as soon as they are ready.
+  if (Clock::now() - serving_since_ > 1s) failures_in_a_row_ = 0;
   retry_later();
   events_.changed();
 }
