@@ -21,7 +21,7 @@ file(GLOB base_headers CONFIGURE_DEPENDS base/*.h)
 install(FILES ${base_headers} DESTINATION include/zygote/base)
 install(FILES base/process/specialization.h DESTINATION include/zygote/base/process)
 install(DIRECTORY protocol DESTINATION include/zygote FILES_MATCHING PATTERN *.h PATTERN *_fields.h EXCLUDE
-        PATTERN android EXCLUDE PATTERN template EXCLUDE)
+        PATTERN android EXCLUDE PATTERN image EXCLUDE PATTERN template EXCLUDE)
 install(DIRECTORY runtime/natives/jni DESTINATION include/zygote/runtime/natives FILES_MATCHING PATTERN *.h)
 
 include(CMakePackageConfigHelpers)

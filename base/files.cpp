@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <cerrno>
@@ -12,6 +13,7 @@
 #include <memory>
 
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
 
 namespace zygote {
@@ -103,6 +105,16 @@ void write_all(int fd, std::string_view bytes) {
   }
 }
 
+void make_private_folder(const std::string& path) {
+  const std::string parent(parent_folder(path));
+  if (::access(parent.c_str(), F_OK) != 0 && errno == ENOENT) make_private_folder(parent);
+  if (::mkdir(path.c_str(), 0700) == 0) {
+    ::chmod(path.c_str(), 0700);
+  } else if (errno != EEXIST) {
+    throw_errno(concat("cannot create ", path));
+  }
+}
+
 void replace_file(const std::string& path, std::string_view contents, mode_t mode) {
   const std::string draft = concat(path, ".", ::getpid(), ".new");
   try {
@@ -112,6 +124,18 @@ void replace_file(const std::string& path, std::string_view contents, mode_t mod
     ::unlink(draft.c_str());
     throw SystemError(concat("cannot write ", path), error.code());
   }
+}
+
+void raise_descriptor_limit() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+bool is_within_file_size_limit(size_t size) {
+  rlimit limit{};
+  return ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
 std::string installed_file(std::string_view relative_path) {

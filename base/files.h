@@ -34,8 +34,18 @@ std::vector<std::string> folder_entries(const std::string& path);
 // Returns the entries whose names are numbers, such as the processes, threads and descriptors in /proc.
 std::vector<int> numbered_entries(const std::string& path);
 
+// Creates the folder and any missing parents with mode 0700, whatever the umask is.
+void make_private_folder(const std::string& path);
+
 // Replaces the file atomically, so a reader sees either all of the old contents or all of the new.
 void replace_file(const std::string& path, std::string_view contents, mode_t mode = 0600);
+
+// Raises the soft limit on open files to the hard one, as HotSpot does when it boots.
+void raise_descriptor_limit();
+
+// A write past RLIMIT_FSIZE raises SIGXFSZ, which ends the process or reaches the program's own handler. So code that
+// shares a process with a program asks this before it writes a file.
+bool is_within_file_size_limit(size_t size);
 
 // Returns the path of a file in zygote's installation or build tree, such as "lib/zygote/zygote.jar". The tree is found
 // from the location of the running program.

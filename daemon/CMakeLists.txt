@@ -5,7 +5,7 @@ add_subdirectory(service)
 add_subdirectory(spawn)
 add_subdirectory(template)
 
-add_executable(zygoted flags.cpp main.cpp)
+add_executable(zygoted build_image.cpp flags.cpp main.cpp)
 target_compile_definitions(zygoted PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(zygoted PRIVATE zygote_server CLI11::CLI11)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")

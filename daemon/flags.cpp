@@ -60,6 +60,9 @@ std::string apply_flags(std::vector<std::string> arguments, Config& config) {
   option("--warm-up", "COMMAND", config.warm_up,
          "\"CLASS ARG...\" to run before forking; it must have no side effects");
   option("--warm-up-rounds", "N", config.warm_up_rounds, "How often; the default is 300 times or 10 seconds");
+  option("--cache", "DIR", config.cache, "Save the template here as an image, and restore it at the next start");
+  option("--image-key", "KEY", config.image_key, "")->group("");
+  app.add_flag("--build-image")->description("Only save an image in the cache, and then exit");
   option("--spares", "N", config.spares, "Children to keep forked ahead of time");
   option("--idle-timeout", "SECONDS", config.idle_timeout, "Exit after this long without an app");
   option("--refusal-file", "FILE", config.refusal_file, "If a template fails to boot, write why there and exit");

@@ -12,6 +12,7 @@
 #include "base/lines.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "daemon/build_image.h"
 #include "daemon/config/app_process.h"
 #include "daemon/config/inherited_sockets.h"
 #include "daemon/flags.h"
@@ -58,7 +59,11 @@ int main(int argc, char** argv) {
   try {
     const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
     if (argc > 0 && zygote::file_name(argv[0]).starts_with("app_process")) return zygote::run_app_process(arguments);
-    zygote::Server([&arguments] { return zygote::load_config(arguments); }).run();
+    if (std::ranges::count(arguments, "--build-image") > 0) {
+      zygote::build_image(zygote::read_command_line(arguments));
+    } else {
+      zygote::Server([&arguments] { return zygote::load_config(arguments); }).run();
+    }
     return 0;
   } catch (const std::exception& error) {
     (void)std::fprintf(stderr, "zygoted: %s\n", zygote::printable_paragraph(error.what()).c_str());

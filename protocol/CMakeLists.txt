@@ -8,5 +8,6 @@ target_link_libraries(zygote_protocol PUBLIC zygote_base zygote_json)
 
 add_subdirectory(android)
 add_subdirectory(client)
+add_subdirectory(image)
 add_subdirectory(init)
 add_subdirectory(template)

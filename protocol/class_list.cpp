@@ -1,7 +1,6 @@
 #include "protocol/class_list.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -69,13 +68,6 @@ std::vector<std::string> parse_class_list(const std::string& path, std::string_v
     classes.emplace_back(name);
   }
   return classes;
-}
-
-// A write past RLIMIT_FSIZE raises SIGXFSZ. This code runs in the program's process, and the program may have a handler
-// for that signal.
-bool is_within_file_size_limit(size_t size) {
-  rlimit limit{};
-  return ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
 }  // namespace

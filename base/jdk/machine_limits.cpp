@@ -1,6 +1,7 @@
 #include "base/jdk/machine_limits.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -89,19 +90,20 @@ class OwnCgroups {
 };
 
 // JDK 17 uses the limit of its own cgroup if there is one, and later JDKs use the lowest limit among that cgroup and
-// its ancestors. So the text lists the limit at every level.
+// its ancestors. So the text lists the limit at every level. HotSpot keeps reading the limits of the cgroup in which
+// it booted, so the text also names that cgroup.
 std::string memory_limits(const CgroupChain& chain) {
   std::string text;
   for (size_t level = 0; level < chain.folders.size(); ++level) {
     const std::string limit =
         cgroup_setting(chain.folders[level], chain.is_version_1 ? "memory.limit_in_bytes" : "memory.max");
-    if (is_memory_limit(limit)) text += concat(" memory ", level, ' ', limit);
+    if (is_memory_limit(limit)) text += concat(", memory ", limit, " at level ", level, " of ", chain.folders.front());
   }
   // In cgroup v1, memory.stat also gives the limit of ancestors that are not mounted. There are such ancestors if the
   // mount point has no release_agent file, because only the root of the whole hierarchy has one.
   if (chain.is_version_1 && ::access((chain.folders.back() + "/release_agent").c_str(), F_OK) != 0) {
     const std::string statistics = cgroup_setting(chain.folders.back(), "memory.stat");
-    text += concat(" above ", find_field(statistics, "hierarchical_memory_limit ").value_or(""));
+    text += concat(", memory above ", find_field(statistics, "hierarchical_memory_limit ").value_or(""));
   }
   return text;
 }
@@ -112,10 +114,17 @@ std::string cpu_limits(const CgroupChain& chain) {
     const std::string& folder = chain.folders[level];
     const std::string quota = cgroup_setting(folder, chain.is_version_1 ? "cpu.cfs_quota_us" : "cpu.max");
     if (quota.empty() || quota == "-1" || quota.starts_with("max")) continue;
-    text += concat(" cpu ", level, ' ', quota);
+    text += concat(", CPU at level ", level, " of ", chain.folders.front(), ' ', quota);
     if (chain.is_version_1) text += concat(' ', cgroup_setting(folder, "cpu.cfs_period_us"));
   }
   return text;
+}
+
+// The kernel keeps a slightly different amount of memory for itself at each boot, so the result is rounded.
+uint64_t physical_mebibytes() {
+  constexpr uint64_t kStep = 8;
+  const auto bytes = static_cast<uint64_t>(::sysconf(_SC_PHYS_PAGES)) * static_cast<uint64_t>(::sysconf(_SC_PAGESIZE));
+  return (bytes >> 20U) / kStep * kStep;
 }
 
 // The affinity mask that the kernel returns leaves out processors that are offline or outside the cpuset.
@@ -128,8 +137,8 @@ int usable_processors() {
 
 std::string machine_limits(const std::string& root) {
   const OwnCgroups cgroups(root);
-  return concat(::sysconf(_SC_PHYS_PAGES), ' ', usable_processors(), memory_limits(cgroups.chain("memory")),
-                cpu_limits(cgroups.chain("cpu")));
+  return concat(physical_mebibytes(), " MiB, ", usable_processors(), " processors",
+                memory_limits(cgroups.chain("memory")), cpu_limits(cgroups.chain("cpu")));
 }
 
 std::optional<uint64_t> cgroup_task_limit(const std::string& root) {
@@ -139,6 +148,12 @@ std::optional<uint64_t> cgroup_task_limit(const std::string& root) {
     if (limit && (!lowest || *limit < *lowest)) lowest = limit;
   }
   return lowest;
+}
+
+uint64_t limit_on_threads() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NPROC, &limit);
+  return std::min<uint64_t>(limit.rlim_cur, cgroup_task_limit().value_or(UINT64_MAX));
 }
 
 }  // namespace zygote

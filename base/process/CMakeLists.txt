@@ -12,6 +12,7 @@ add_library(zygote_process STATIC
   cgroup.cpp
   compile_plan.cpp
   linger_guard.cpp
+  memory_map.cpp
   process_tree.cpp
   procfs.cpp
   seccomp.cpp

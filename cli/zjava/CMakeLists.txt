@@ -3,22 +3,23 @@ find_package(ZLIB REQUIRED)
 
 add_library(zygote_zjava STATIC
   argument_files.cpp
-  daemon_starter.cpp
+  builder.cpp
   dispatch.cpp
   folders.cpp
   headroom.cpp
   history.cpp
+  image_cache.cpp
+  inventory.cpp
   jar.cpp
   java_command.cpp
   launcher_start.cpp
-  process_context.cpp
   real_java.cpp
   settings.cpp
   template_key.cpp
-  templates.cpp
+  usage.cpp
   wrapper_notes.cpp
 )
-target_link_libraries(zygote_zjava PUBLIC zygote_client zygote_jdk PRIVATE zygote_process ZLIB::ZLIB)
+target_link_libraries(zygote_zjava PUBLIC zygote_image zygote_jdk zygote_protocol PRIVATE zygote_process ZLIB::ZLIB)
 
 add_executable(zjava main.cpp)
 target_link_libraries(zjava PRIVATE zygote_zjava)

@@ -1,90 +1,86 @@
 #include "cli/zjava/dispatch.h"
 
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/file.h>
-#include <sys/prctl.h>
-#include <sys/stat.h>
+#include <unistd.h>
+
+#include <bit>
+#include <functional>
 
 #include "base/environment.h"
-#include "base/files.h"
+#include "base/error.h"
 #include "base/lines.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/zjava/daemon_starter.h"
+#include "cli/zjava/builder.h"
 #include "cli/zjava/folders.h"
 #include "cli/zjava/headroom.h"
 #include "cli/zjava/history.h"
+#include "cli/zjava/inventory.h"
 #include "cli/zjava/launcher_start.h"
 #include "cli/zjava/settings.h"
-#include "cli/zjava/template_key.h"
-#include "protocol/client/attach.h"
-#include "protocol/client/connection.h"
+#include "cli/zjava/usage.h"
+#include "protocol/image/loader.h"
 
 namespace zygote {
 namespace {
 
-// A daemon that is stopped or swamped must not hold up a command that java can run.
-constexpr int kProbeMilliseconds = 2000;
-
-// If the caller closed stderr, one of our sockets may now have its number. Our own descriptors are close-on-exec, which
+// If the caller closed stderr, one of our files may now have its number. Our own descriptors are close-on-exec, which
 // tells them apart. As under java, a missing stderr is no error.
 bool print_to_stderr(std::string_view text) {
-  return !text.empty() && ::fcntl(STDERR_FILENO, F_GETFD) == 0 && ::write(STDERR_FILENO, text.data(), text.size()) > 0;
+  return ::fcntl(STDERR_FILENO, F_GETFD) == 0 && ::write(STDERR_FILENO, text.data(), text.size()) > 0;
 }
 
-// The kernel makes pid 1 or a subreaper the parent of orphans. If we are such a process and started a daemon, the
-// program would find the daemon among its children. When pid 1 exits, the kernel would also kill the daemon.
-bool adopts_orphans() {
-  int is_subreaper = 0;
-  ::prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
-  return ::getpid() == 1 || is_subreaper != 0;
+// Returns the pages that an earlier run of the same program touched. If there is no such list, or if it is time
+// for a new one, the app is to write it.
+std::string arrange_working_set(RestoredApp& app, const ImagePlace& place, const Image& image, const Usage& usage) {
+  constexpr size_t kMostLists = 16;
+  constexpr uint64_t kHitsOfFirstList = 16;
+  const size_t program = std::hash<std::string>()(app.program.target);
+  const std::string path = place.file(concat(".pages", program % kMostLists));
+  const std::string heading = concat(image.digest, ' ', program, '\n');
+  const std::string saved = read_trusted_file(path).value_or("");
+  const bool fits = saved.starts_with(heading);
+  // A run that records its classes touches many pages for that alone.
+  if (app.profile.empty() && (!fits || (usage.hits > kHitsOfFirstList && std::has_single_bit(usage.hits - 1)))) {
+    app.working_set_file = path;
+    app.working_set_heading = heading;
+    return "";  // The pages of the old list would all be in the new one.
+  }
+  return fits ? saved.substr(heading.size()) : "";
 }
-
-// A daemon that has been asked whether it is ready.
-struct Candidate {
-  TemplateKey key;
-  // A shared lock on the template's folder, which keeps trim_templates() from stopping the daemon.
-  UniqueFd lease;
-  Connection daemon;
-};
 
 class Dispatcher {
  public:
   explicit Dispatcher(const ToolCommand& command) : command_(command) {}
 
-  // Throws Error, giving the reason, if no template is ready. None of the program's code has run by then.
-  Candidate choose_template() {
+  // Throws Error, giving the reason, if no image can be used. None of the program's code has run by then.
+  [[noreturn]] void run_from_image() {
     understand_command();
-    std::optional<Candidate> own = probe(keys_.front());
-    request_.descriptors = inheritable_descriptors();  // this work overlaps with the wait for the daemon's answer
-    check_room_for_fork(request_.descriptors.size());
-    inherit_context(request_);
-    terminal_ = Terminal::open();
+    check_room_for_image();
     if (!canonical_path(".") || ::access(".", X_OK) != 0) throw_errno("cannot use the working directory");
-    if (own && is_ready(*own)) return *std::move(own);
-    return must_fork_ ? await_template() : find_template_with_fewer_jars(own.has_value());
-  }
+    if (std::optional<VerifiedImage> own = find(keys_.front())) run(keys_.front(), *std::move(own));
 
-  [[noreturn]] void run_forked(Candidate& chosen) {
-    ::futimens(chosen.lease.get(), nullptr);
-    std::vector<std::string>& class_path = request_.program.class_path;
-    class_path.erase(class_path.begin(), class_path.begin() + static_cast<ptrdiff_t>(chosen.key.jar_count));
-    print_to_stderr(notices_);
-    exit_as(attach(chosen.daemon, std::move(request_), std::move(terminal_)));
+    const TemplateKey& key = key_that_deserves_image();
+    if (must_restore_) run(key, await_image(key));
+    if (std::optional<VerifiedImage> shared = &key != keys_.data() ? find(key) : std::nullopt) {
+      run(key, *std::move(shared));
+    }
+    order_image(key);
+    const std::string reason = why_not_ready_;
+    for (const TemplateKey& shorter : std::span(keys_).subspan(1)) {
+      if (std::optional<VerifiedImage> image = find(shorter)) run(shorter, *std::move(image));
+    }
+    throw Error(reason);
   }
 
   [[noreturn]] void fall_back(const std::string& reason) {
-    std::optional<std::string> profile;
     try {
-      if (!folders_) folders_.emplace();
-      note_fallback(*folders_, request_.program.target, reason);
-      if (wants_profile_ && can_record()) profile = folders_->profile(keys_.front().profile);
+      note_fallback(Folders(), program_name_, reason);
     } catch (const std::exception&) {
-      profile.reset();  // a full or read-only disk is no reason not to run java
+      profile_to_record_.reset();  // a full or read-only disk is no reason not to run java
     }
-    if (must_fork_ && !is_informational(command_.tool, command_.arguments)) throw Error(reason);
-    exec_real_tool(command_, profile);
+    if (must_restore_ && !is_informational(command_.tool, command_.arguments)) throw Error(reason);
+    exec_real_tool(command_, profile_to_record_ && can_record() ? profile_to_record_ : std::nullopt);
   }
 
  private:
@@ -95,85 +91,113 @@ class Dispatcher {
                                                  : parse_javac_command(jdk, command_.arguments);
     check_start_is_silent(jdk, parsed.vm_options);
     adopt_launcher_library_path(jdk, command_.arguments);
-    notices_ = std::move(parsed.notices);
+    app_.notices = std::move(parsed.notices);
     settings_ = load_zjava_settings();
     std::optional<std::string> warm_up = settings_.warm_up_for(parsed.program);
     DividedCommand divided = divide_command(jdk, std::move(parsed), std::move(warm_up));
     requested_ = std::move(divided.requested);
-    request_.program = std::move(divided.program);
-    std::vector<std::string>& shown = request_.program.shown_command_line;
+    app_.program = std::move(divided.program);
+    program_name_ = app_.program.target;
+    std::vector<std::string>& shown = app_.program.shown_command_line;
     shown.push_back(concat(jdk.home, "/bin/", command_.tool));
     shown.insert(shown.end(), command_.arguments.begin(), command_.arguments.end());
     keys_ = template_keys(requested_);
-    folders_.emplace();
+    cache_.emplace();
   }
 
-  std::optional<Candidate> probe(const TemplateKey& key) {
-    const TemplateFolder folder = folders_->of_template(key.name);
-    UniqueFd lease = lock_folder(folder.path(), LOCK_SH | LOCK_NB);
-    std::optional<Connection> daemon = lease ? Connection::try_open(folder.socket()) : std::nullopt;
-    if (!daemon) return std::nullopt;
-    daemon->send(ProbeRequest{.wait = must_fork_});
-    return Candidate{key, std::move(lease), *std::move(daemon)};
-  }
-
-  bool is_ready(Candidate& candidate) {
-    pollfd answer{.fd = candidate.daemon.socket(), .events = POLLIN};
+  std::optional<VerifiedImage> find(const TemplateKey& key) {
+    using enum ImageCache::Proof;
     try {
-      if (!must_fork_ && ::poll(&answer, 1, kProbeMilliseconds) != 1) throw Error("the daemon does not answer");
-      candidate.daemon.expect<OkReply>();
-      return true;
+      return cache_->find(key.name, requested_.conditions, must_restore_ ? kContents : kReceipt);
     } catch (const Error& error) {
       why_not_ready_ = error.what();
-      return false;
+      return std::nullopt;
     }
   }
 
-  // Returns the key that should get a template, or null. That is the longest prefix of the class path that an earlier
-  // call has wanted too. All class paths share the empty prefix, so its key counts only if it is the only key.
-  const TemplateKey* key_wanted_before() {
-    return note_keys(*folders_, std::span(keys_).first(keys_.size() == 1 ? 1 : keys_.size() - 1));
+  // That is the longest prefix of the class path that an earlier call has wanted too, or else all of it. All class
+  // paths share the empty prefix, so its key counts only if it is the only key.
+  const TemplateKey& key_that_deserves_image() {
+    const TemplateKey* const wanted_before =
+        note_keys(Folders(), std::span(keys_).first(keys_.size() == 1 ? 1 : keys_.size() - 1));
+    return wanted_before != nullptr ? *wanted_before : keys_.front();
   }
 
-  Candidate await_template() {
-    const TemplateKey* deserving = key_wanted_before();
-    const TemplateKey& key = deserving != nullptr ? *deserving : keys_.front();
-    const TemplateFolder folder = folders_->of_template(key.name);
-    make_private_folder(folder.path());
-    const UniqueFd lease = lock_folder(folder.path(), LOCK_SH);
-    start_daemon({*folders_, settings_, requested_, key}, true);
-    std::optional<Candidate> started = probe(key);
-    if (started && is_ready(*started)) return *std::move(started);
-    throw Error(folder.recent_refusal().value_or(why_not_ready_));
+  [[nodiscard]] BuildJob job(const TemplateKey& key) const { return {*cache_, settings_, requested_, key}; }
+
+  void count_miss(const TemplateKey& key) const {
+    const std::optional<ImagePlace> place = cache_->own_place(key.name);
+    if (!place) return;
+    Usage usage = Usage::read(*place);
+    usage.count_call();
+    usage.write(*place);
   }
 
-  Candidate find_template_with_fewer_jars(bool has_own_daemon) {
-    std::optional<std::string> refusal;
-    if (const TemplateKey* key = has_own_daemon ? nullptr : key_wanted_before()) {
-      refusal = folders_->of_template(key->name).recent_refusal();
-      why_not_ready_ = refusal.value_or("its template is starting");
-      if (!refusal && !adopts_orphans()) start_daemon({*folders_, settings_, requested_, *key}, false);
+  void order_image(const TemplateKey& key) {
+    count_miss(key);
+    try {
+      build_in_background(job(key));
+      profile_to_record_ = profile_path(key.profile);
+    } catch (const Error& error) {
+      why_not_ready_ = error.what();
     }
-    const std::string reason = why_not_ready_;
-    for (const TemplateKey& key : std::span(keys_).subspan(1)) {
-      std::optional<Candidate> shorter = probe(key);
-      if (shorter && is_ready(*shorter)) return *std::move(shorter);
+  }
+
+  VerifiedImage await_image(const TemplateKey& key) {
+    build_now(job(key));
+    std::optional<VerifiedImage> image = find(key);
+    if (!image) throw Error(why_not_ready_);
+    has_waited_for_image_ = true;
+    return *std::move(image);
+  }
+
+  // Counts the hit, and arranges for the image to get better. None of that is needed to run the program.
+  void keep_books(const TemplateKey& key, const Image& image) {
+    const std::optional<ImagePlace> place = cache_->own_place(key.name);
+    if (!place) return;
+    try {
+      Usage usage = Usage::read(*place);
+      const std::string profile = profile_path(key.profile);
+      const bool records = usage.count_hit(program_name_);
+      usage.write(*place);
+      app_.profile = profile_to_record_.value_or(records ? profile : "");
+      working_set_ = arrange_working_set(app_, *place, image, usage);
+      if (has_waited_for_image_) trim_cache(*cache_, settings_);
+      if (is_due_for_rebuild(image.tables.summary, profile)) build_in_background(job(key));
+    } catch (const Error&) {
+      return;
     }
-    wants_profile_ = !refusal;
-    throw Error(reason);
+  }
+
+  [[nodiscard]] WayOut way_out() const {
+    if (must_restore_) return {.message = concat('z', command_.tool, ": the image could not be restored\n")};
+    WayOut real_tool{.program = app_.program.shown_command_line.front(), .arguments = app_.program.shown_command_line};
+    real_tool.arguments.front() = command_.tool;
+    return real_tool;
+  }
+
+  [[noreturn]] void run(const TemplateKey& key, VerifiedImage verified) {
+    keep_books(key, verified.image);
+    std::vector<std::string>& class_path = app_.program.class_path;
+    class_path.erase(class_path.begin(), class_path.begin() + static_cast<ptrdiff_t>(key.jar_count));
+    for (const std::string_view entry : all_variables()) app_.environment.emplace_back(entry);
+    app_.may_leave_orphan = may_leave_orphan();
+    const WayOut way = way_out();
+    restore_image(std::move(verified), std::move(app_), way, working_set_);
   }
 
   const ToolCommand& command_;
-  bool must_fork_ = variable("ZYGOTE_REQUIRE_FORK") == "1";
+  bool must_restore_ = variable("ZYGOTE_REQUIRE_FORK") == "1";
   ZjavaSettings settings_;
-  std::optional<Folders> folders_;
+  std::optional<ImageCache> cache_;
   RequestedTemplate requested_;
   std::vector<TemplateKey> keys_;
-  SpawnRequest request_;
-  std::optional<Terminal> terminal_;
-  std::string notices_;
-  std::string why_not_ready_ = must_fork_ ? "its daemon ended" : "it has no template yet: a second use starts one";
-  bool wants_profile_ = false;
+  RestoredApp app_;
+  std::string working_set_;
+  std::string program_name_;
+  std::string why_not_ready_;
+  std::optional<std::string> profile_to_record_;  // for an image that has been ordered
+  bool has_waited_for_image_ = false;
 };
 
 }  // namespace
@@ -181,16 +205,14 @@ class Dispatcher {
 void dispatch(const ToolCommand& command) {
   Dispatcher dispatcher(command);
   try {
-    std::optional<Candidate> chosen;
     try {
-      chosen = dispatcher.choose_template();
+      dispatcher.run_from_image();
     } catch (const SettingsError&) {
       if (!is_informational(command.tool, command.arguments)) throw;
       exec_real_tool(command, std::nullopt);
     } catch (const std::exception& reason) {
       dispatcher.fall_back(reason.what());
     }
-    dispatcher.run_forked(*chosen);
   } catch (const std::exception& error) {
     print_to_stderr(concat('z', command.tool, ": ", printable_paragraph(error.what()), '\n'));
     ::_exit(kClientFailureStatus);

@@ -18,7 +18,7 @@
 namespace zygote {
 namespace {
 
-// A template that could not be built is tried again after this long. The cause may have been temporary, such as a jar
+// An image that could not be built is tried again after this long. The cause may have been temporary, such as a jar
 // that was being written.
 constexpr time_t kRefusalSeconds = 600;
 constexpr size_t kLongestRefusal = size_t{16} << 10U;
@@ -49,24 +49,23 @@ std::string run_folder() {
   return runtime && is_ours(*runtime) ? *runtime + "/zygote" : concat("/tmp/zygote-", ::geteuid());
 }
 
-UniqueFd lock_path(const std::string& path, int flags, int operation) {
-  UniqueFd file(::open(path.c_str(), flags | O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0600));
-  if (file && TEMP_FAILURE_RETRY(::flock(file.get(), operation)) != 0) file.reset();
-  return file;
-}
-
+// After su or sudo, HOME may still be another user's, where we must leave nothing.
 bool make_writable_folder(const std::string& path) {
+  if (is_ours(path)) return ::access((path + "/.").c_str(), W_OK) == 0;
+  std::string existing = path;
+  while (::access(existing.c_str(), F_OK) != 0 && existing != "/") existing = std::string(parent_folder(existing));
+  if (existing == path || (!chosen_folder() && !is_ours(existing))) return false;
   try {
     make_private_folder(path);
+    return true;
   } catch (const SystemError&) {
     return false;
   }
-  return is_ours(path) && ::access((path + "/.").c_str(), W_OK) == 0;
 }
 
 }  // namespace
 
-std::optional<std::string> TemplateFolder::recent_refusal() const {
+std::optional<std::string> BuildFolder::recent_refusal() const {
   struct stat status {};
   if (::lstat(refusal_file().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   const time_t age = std::time(nullptr) - status.st_mtime;
@@ -74,7 +73,14 @@ std::optional<std::string> TemplateFolder::recent_refusal() const {
   std::string reason(kLongestRefusal, '\0');
   const ssize_t size = ::read(open_own_file(refusal_file(), O_RDONLY).get(), reason.data(), reason.size());
   reason.resize(static_cast<size_t>(std::max<ssize_t>(size, 0)));
-  return reason.empty() ? "its template could not be built, nor the reason be written" : std::string(trim(reason));
+  return reason.empty() ? "its image could not be built, nor the reason be written" : std::string(trim(reason));
+}
+
+// On a full disk even the empty file says that the build failed.
+void BuildFolder::refuse(std::string_view reason) const {
+  const UniqueFd file(::open(refusal_file().c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NONBLOCK | O_CLOEXEC, 0600));
+  if (!file || !is_within_file_size_limit(reason.size())) return;
+  [[maybe_unused]] const ssize_t written = ::write(file.get(), reason.data(), reason.size());
 }
 
 Folders::Folders() : run_(run_folder()) {
@@ -88,43 +94,31 @@ Folders::Folders() : run_(run_folder()) {
   }
 }
 
-std::vector<TemplateFolder> Folders::all_templates() const {
-  std::vector<TemplateFolder> folders;
+std::vector<BuildFolder> Folders::all_builds() const {
+  std::vector<BuildFolder> folders;
   for (const std::string& name : folder_entries(run_)) {
-    if (parse_integer<uint64_t>(name, 16)) folders.push_back(of_template(name));
+    if (parse_integer<uint64_t>(name, 16)) folders.push_back(of_build(name));
   }
   return folders;
 }
 
-std::string Folders::profile(const std::string& name) const {
-  std::string folder = run_;
+std::optional<std::string> cache_folder(const char* name) {
+  if (const std::optional<std::string> chosen = chosen_folder()) return concat(*chosen, '/', name);
   const std::optional<std::string> cache = base_folder("XDG_CACHE_HOME", ".cache");
-  if (const std::optional<std::string> chosen = chosen_folder()) {
-    folder = *chosen;
-  } else if (cache && (is_ours(*cache) || is_ours(std::string(parent_folder(*cache))))) {
-    folder = *cache + "/zygote";
-  }
-  if (!make_writable_folder(folder + "/profiles")) {
-    folder = run_;
-    make_private_folder(folder + "/profiles");
-  }
-  return concat(folder, "/profiles/", name);
+  return cache ? std::optional(concat(*cache, "/zygote/", name)) : std::nullopt;
+}
+
+std::string writable_cache_folder(const char* name) {
+  if (std::optional<std::string> usual = cache_folder(name); usual && make_writable_folder(*usual)) return *usual;
+  std::string instead = concat(Folders().run(), '/', name);
+  make_private_folder(instead);
+  return instead;
 }
 
 std::optional<std::string> base_folder(const char* name, const char* default_in_home) {
   if (std::optional<std::string> folder = absolute_variable(name)) return folder;
   const std::optional<std::string> home = absolute_variable("HOME");
   return home ? std::optional(concat(*home, '/', default_in_home)) : std::nullopt;
-}
-
-void make_private_folder(const std::string& path) {
-  const ScopedUmask private_mode(077);
-  if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return;
-  if (errno == ENOENT) {
-    make_private_folder(std::string(parent_folder(path)));
-    if (::mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return;
-  }
-  throw_errno(concat("cannot create ", path));
 }
 
 void remove_unless_regular(const std::string& path) {
@@ -141,9 +135,9 @@ UniqueFd open_own_file(const std::string& path, int flags) {
 UniqueFd lock_file(const std::string& path, int operation) {
   const ScopedUmask private_mode(077);
   remove_unless_regular(path);
-  return lock_path(path, O_CREAT, operation);
+  UniqueFd file(::open(path.c_str(), O_CREAT | O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0600));
+  if (file && TEMP_FAILURE_RETRY(::flock(file.get(), operation)) != 0) file.reset();
+  return file;
 }
-
-UniqueFd lock_folder(const std::string& path, int operation) { return lock_path(path, O_DIRECTORY, operation); }
 
 }  // namespace zygote

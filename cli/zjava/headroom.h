@@ -1,17 +1,17 @@
 #pragma once
 
-// Running a program in a fork needs more of some resources than java does. If a limit leaves no room for that, zjava
-// runs the real java.
-
-#include <cstddef>
+// An image needs more of some resources than java does. If a limit leaves no room for that, zjava runs the real java.
 
 namespace zygote {
 
-// Throws Error if this process's limits could make the client, the child or a run that records a profile fail where
-// plain java would succeed. `open_descriptors` is how many descriptors this process has open.
-void check_room_for_fork(size_t open_descriptors);
+// Throws Error if this process's limits could make a restored app, or a run that records a profile, fail where plain
+// java would succeed.
+void check_room_for_image();
 
-// Throws Error if the limit on threads is so low that a daemon could use up those that the caller's own processes need.
-void check_room_for_daemon();
+// Throws Error if the limit on threads is so low that a builder could use up those that the caller's processes need.
+void check_room_for_builder();
+
+// Returns whether the app may end with a helper that outlives it by a moment, and frees its memory.
+bool may_leave_orphan();
 
 }  // namespace zygote

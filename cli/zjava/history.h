@@ -1,6 +1,6 @@
 #pragma once
 
-// zjava keeps two records of the calls that had no template of their own: which keys they wanted, and why they fell
+// zjava keeps two records of the calls that had no image of their own: which keys they wanted, and why they fell
 // back to the real java. Both records are limited in size, and an entry that cannot be written is dropped.
 
 #include <cstdint>

@@ -11,7 +11,7 @@
 namespace zygote {
 
 // Throws Error if a VM with these options would print a warning if it were started now in this directory. This does not
-// look for warnings that depend only on the template's key, because zjava checks for those when it starts the daemon.
+// look for warnings that depend only on the template's key, because zjava checks for those when it builds the image.
 void check_start_is_silent(const Jdk& jdk, std::span<const std::string> vm_options);
 
 // If LD_LIBRARY_PATH leads to a libjvm.so, the launcher puts its own JDK's folders first and executes itself again.

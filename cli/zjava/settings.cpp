@@ -14,6 +14,7 @@ namespace zygote {
 void describe(auto& field, ZjavaSettings& settings) {
   field("max_templates", settings.max_templates);
   field("idle_seconds", settings.idle_seconds);
+  field("max_cache_mib", settings.max_cache_mib);
   field("warm_ups", settings.warm_ups);
 }
 
@@ -47,6 +48,7 @@ ZjavaSettings load_zjava_settings() {
   }
   if (settings.max_templates == 0) throw SettingsError(path + ": max_templates must be at least 1");
   if (settings.idle_seconds == 0) throw SettingsError(path + ": idle_seconds must be at least 1");
+  if (settings.max_cache_mib == 0) throw SettingsError(path + ": max_cache_mib must be at least 1");
   for (const auto& [name, command] : settings.warm_ups) {
     if (trim(command).empty()) throw SettingsError(concat(path, ": the warm-up for ", name, " is empty"));
   }
@@ -57,6 +59,7 @@ std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count
   const std::span<const std::string> jars = std::span(requested.jars).first(jar_count);
   return json::print({{"class_path", json::write(std::vector(jars.begin(), jars.end()), json::Defaults::kWrite)},
                       {"vm_options", json::write(requested.vm_options, json::Defaults::kWrite)},
+                      {"log_level", "error"},
                       {"warm_up", json::from_bytes(requested.warm_up.value_or(""))}});
 }
 

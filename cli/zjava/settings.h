@@ -18,8 +18,9 @@ class SettingsError : public Error {
 };
 
 struct ZjavaSettings {
-  uint32_t max_templates = 8;
-  uint32_t idle_seconds = 1800;
+  uint32_t max_templates = 64;
+  uint32_t idle_seconds = 30 * 24 * 60 * 60;
+  uint32_t max_cache_mib = 2048;
   // Maps a main class, a module or a jar's absolute path to its warm-up command, as "CLASS ARG...".
   std::map<std::string, std::string> warm_ups;
 

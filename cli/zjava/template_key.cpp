@@ -1,18 +1,16 @@
 #include "cli/zjava/template_key.h"
 
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/files.h"
 #include "base/jdk/boot_environment.h"
 #include "base/jdk/class_path.h"
-#include "base/jdk/machine_limits.h"
 #include "base/jdk/vm_options.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/zjava/process_context.h"
+#include "protocol/image/conditions.h"
 
 namespace zygote {
 namespace {
@@ -40,18 +38,6 @@ class KeyHash {
   uint64_t value_ = 0xcbf29ce484222325U;
 };
 
-// Returns text that changes when a rebuild or an upgrade replaces zjava or zygoted. The template's own files are left
-// out, because the daemon watches them.
-std::string build_version() {
-  std::string version;
-  for (const char* program : {"bin/zjava", "bin/zygoted"}) {
-    struct stat file {};
-    ::stat(installed_file(program).c_str(), &file);
-    version += concat(file.st_dev, ' ', file.st_ino, ' ', file.st_ctim.tv_sec, ' ', file.st_ctim.tv_nsec, ' ');
-  }
-  return version;
-}
-
 // The module system does not resolve symbolic links in the module path, so this does not resolve them either.
 std::string absolute_module_path(std::string_view module_path) {
   const std::optional<std::string> folder = canonical_path(".");
@@ -75,6 +61,11 @@ DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional
       .warm_up = std::move(warm_up),
       .is_for_javac = program.mode == LaunchMode::kSource ||
                       (program.mode == LaunchMode::kModule && program.target.starts_with("jdk.compiler"))};
+  // An app gets its own HOME, so only a warm-up's code could keep the template's.
+  if (!requested.warm_up) {
+    std::erase_if(requested.environment, [](const std::string& entry) { return entry.starts_with("HOME="); });
+  }
+  requested.conditions = present_conditions(requested.environment);
   // This property makes the template grant the access that the jar's manifest asks for. See ManifestGrants.java.
   if (requested.warm_up && program.mode == LaunchMode::kJar) requested.vm_options.emplace_back("-Dzygote.warmsUpJar");
   for (std::string& option : command.vm_options) {
@@ -98,11 +89,9 @@ std::vector<TemplateKey> template_keys(const RequestedTemplate& requested) {
   for (const std::string& option : requested.vm_options) profile.add(option);
 
   KeyHash name = profile;
-  name.add(process_context());
-  name.add(machine_limits());
-  name.add(requested.warm_up.value_or(""));
+  for (const Condition& condition : requested.conditions) name.add(condition.value);
   for (const std::string& entry : requested.environment) name.add(entry);
-  name.add(build_version());
+  if (requested.warm_up) name.add(concat(*requested.warm_up, '\0', ::geteuid()));
 
   std::vector<TemplateKey> keys{{name.text(), profile.text(), 0}};
   for (const std::string& jar : requested.jars) {

@@ -6,6 +6,7 @@
 
 #include "base/jdk/jdk.h"
 #include "cli/zjava/java_command.h"
+#include "protocol/image/tables.h"
 #include "protocol/messages.h"
 
 namespace zygote {
@@ -15,6 +16,7 @@ struct RequestedTemplate {
   Jdk jdk;
   std::vector<std::string> vm_options;
   std::vector<std::string> environment;
+  std::vector<Condition> conditions;
   std::vector<std::string> jars;  // the class path's leading jars; a template may hold any prefix of them
   std::optional<std::string> warm_up;
   bool is_for_javac = false;
@@ -38,7 +40,6 @@ struct DividedCommand {
 DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<std::string> warm_up);
 
 // Returns the keys of the templates that could serve this process, starting with the one that holds the most jars.
-// Throws Error if no template could.
 std::vector<TemplateKey> template_keys(const RequestedTemplate& requested);
 
 }  // namespace zygote

@@ -3,6 +3,7 @@ add_executable(zygotectl
   command_line.cpp
   commands.cpp
   daemon_commands.cpp
+  image_command.cpp
   init_commands.cpp
   journal_relay.cpp
   main.cpp
@@ -10,6 +11,6 @@ add_executable(zygotectl
   spawn_command.cpp
   spawn_options.cpp
 )
-target_link_libraries(zygotectl PRIVATE zygote_zjava zygote_process zygote_properties CLI11::CLI11 Threads::Threads)
+target_link_libraries(zygotectl PRIVATE zygote_zjava zygote_client zygote_process zygote_properties CLI11::CLI11 Threads::Threads)
 target_compile_definitions(zygotectl PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")
 target_link_options(zygotectl PRIVATE ${client_link_options})

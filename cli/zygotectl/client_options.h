@@ -20,6 +20,9 @@ struct ClientOptions {
   std::string report;
   std::string signal = "TERM";
   std::string profile;
+  std::string config;
+  std::string cache;
+  std::string image;
 
   [[nodiscard]] Format format() const { return json ? Format::kJson : Format::kTable; }
   // Returns the daemon's socket: the named one, or else that of the zygote in `socket_directory`, or else

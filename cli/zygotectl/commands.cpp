@@ -7,6 +7,7 @@
 #include "base/process/settings.h"
 #include "base/text.h"
 #include "cli/zygotectl/daemon_commands.h"
+#include "cli/zygotectl/image_command.h"
 #include "cli/zygotectl/init_commands.h"
 #include "cli/zygotectl/spawn_command.h"
 #include "cli/zygotectl/spawn_options.h"
@@ -72,11 +73,18 @@ void add_kill_options(CLI::App& parser, ClientOptions& options) {
 
 void add_stop_options(CLI::App& parser, ClientOptions& options) {
   add_daemon_options(parser, options);
-  parser.add_flag("--all", options.all, "End all of zjava's daemons instead");
+  parser.add_flag("--all", options.all, "Drop all of zjava's images instead");
 }
 
 void add_record_options(CLI::App& parser, ClientOptions& options) {
   parser.add_option("--output", options.profile, "The profile, for zygoted --profile")->type_name("FILE");
+}
+
+void add_image_options(CLI::App& parser, ClientOptions& options) {
+  parser.add_option("--config", options.config, "Build the image for this configuration of zygoted")->type_name("FILE");
+  parser.add_option("--cache", options.cache, "Where to put it, instead of the configuration's cache")
+      ->type_name("DIR");
+  parser.add_option("--show", options.image, "Say what this image holds, and whether it fits")->type_name("PATH");
 }
 
 std::string respell_java_option(const std::string& option) {
@@ -114,7 +122,7 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
      .add_options = add_daemon_options,
      .run = without_operands<show_events>},
     {.name = "status",
-     .description = "Show the daemon and its template; with no socket, show zjava's templates",
+     .description = "Show the daemon and its template; with no socket, show zjava's images",
      .examples = "status\n--socket /tmp/z/s status --json",
      .add_options = add_report_options,
      .run = without_operands<show_status>},
@@ -152,6 +160,12 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
      .advice = "java's arguments go after \"--\"",
      .add_options = add_record_options,
      .run = record},
+    {.name = "image",
+     .description = "Build a daemon's image ahead of time, or describe an image",
+     .examples = "image --config /etc/zygote/zygote.json --cache /var/cache/zygoted\n"
+                 "image --show /var/cache/zygoted/5f0c1e7a9b3d2468.image",
+     .add_options = add_image_options,
+     .run = without_operands<build_or_show_image>},
     {.name = "getprop",
      .description = "Print one of init's properties, or all",
      .operands = "[NAME [DEFAULT]]",

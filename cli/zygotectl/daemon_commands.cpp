@@ -1,11 +1,14 @@
 #include "cli/zygotectl/daemon_commands.h"
 
+#include <algorithm>
+#include <csignal>
 #include <filesystem>
 
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process/settings.h"
 #include "base/text.h"
+#include "cli/zjava/inventory.h"
 #include "cli/zjava/real_java.h"
 #include "protocol/class_list.h"
 #include "protocol/codec.h"
@@ -21,21 +24,6 @@ int parse_signal(std::string_view name) {
   throw Error(concat("there is no signal ", name));
 }
 
-// Only an app's own daemon can end its subprocesses with it. Returns false if this daemon does not have the app.
-bool kill_if_owned(const std::string& socket, const KillRequest& request) {
-  std::optional<Connection> daemon = Connection::try_open(socket);
-  if (!daemon) return false;
-  try {
-    daemon->call<OkReply>(request);
-    return true;
-  } catch (const DaemonError& error) {
-    if (error.code() != ErrorCode::kNotFound) throw;
-    return false;
-  } catch (const Error&) {
-    return false;  // an idle daemon may end at any time
-  }
-}
-
 }  // namespace
 
 void show_events(const ClientOptions& options) {
@@ -47,16 +35,17 @@ void show_events(const ClientOptions& options) {
 void show_status(const ClientOptions& options) {
   if (!options.socket().empty())
     return print(report_status(options.connect().call<StatusReply>(StatusRequest{}), options.format()));
-  const Folders folders;
-  const std::vector<TemplateStatus> templates = list_templates(folders);
-  if (templates.empty() && !options.json)
-    print(concat("zjava has no templates. To ask another daemon, use ", socket_advice(), ".\n"));
-  print(report_templates(templates, recent_fallbacks(folders), options.format()));
+  const ImageCache cache;
+  trim_cache(cache, load_zjava_settings());
+  const std::vector<ListedImage> images = list_images(cache);
+  if (images.empty() && !options.json)
+    print(concat("zjava has no images. To ask a daemon, use ", socket_advice(), ".\n"));
+  print(report_images(images, recent_fallbacks(Folders()), options.format()));
 }
 
 void show_apps(const ClientOptions& options) {
   const PsReply apps =
-      options.socket().empty() ? PsReply{list_apps(Folders())} : options.connect().call<PsReply>(PsRequest{});
+      options.socket().empty() ? PsReply{list_apps(ImageCache())} : options.connect().call<PsReply>(PsRequest{});
   print(report_apps(apps, options.format()));
 }
 
@@ -66,19 +55,19 @@ void kill_app(const ClientOptions& options, const std::vector<std::string>& oper
   if (!number) throw Error(concat('"', pid, "\" is not a pid; zygotectl ps lists them"));
   const KillRequest request{*number, parse_signal(options.signal)};
   if (!options.socket().empty()) return (void)options.connect().call<OkReply>(request);
-  for (const TemplateFolder& folder : Folders().all_templates()) {
-    if (kill_if_owned(folder.socket(), request)) return;
+  if (std::ranges::count(list_apps(ImageCache()), request.pid, &AppInfo::pid) == 0) {
+    throw Error(concat("zjava has no app with pid ", request.pid));
   }
-  throw Error(concat("zjava has no app with pid ", request.pid));
+  check(::kill(request.pid, request.signal), concat("cannot signal ", request.pid));
 }
 
 void reload(const ClientOptions& options) { options.connect().call<OkReply>(ReloadRequest{}); }
 
 void stop(const ClientOptions& options) {
   if (options.all && (options.named_socket || !options.socket_directory.empty()))
-    throw Error("stop takes --socket for one daemon or --all for zjava's, not both");
-  if (options.all) return stop_all_templates(Folders());
-  if (options.socket().empty()) throw Error(concat("stop needs ", socket_advice(), ", or --all for zjava's daemons"));
+    throw Error("stop takes --socket for one daemon or --all for zjava's images, not both");
+  if (options.all) return drop_all_images(ImageCache());
+  if (options.socket().empty()) throw Error(concat("stop needs ", socket_advice(), ", or --all for zjava's images"));
   Connection daemon = options.connect();
   daemon.call<OkReply>(StopRequest{});
   read_to_end(daemon.socket());

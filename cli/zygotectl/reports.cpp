@@ -39,21 +39,32 @@ std::string rough_time(uint64_t seconds) {
   return seconds < 7200 ? concat(seconds / 60, " min") : concat(seconds / 3600, " h");
 }
 
-std::string summary(const StatusReply& status) {
-  Row words = status.vm_options;
-  const size_t jars = status.class_path.empty() ? 0 : split(join(status.class_path, ":"), ':').size();
-  if (jars > 0) words.emplace_back(file_name(split(status.class_path.front(), ':').front()));
-  if (jars > 1) words.push_back(concat("and ", jars - 1, " more"));
-  return concat(file_name(status.java_home), words.empty() ? "" : " ", join(words, " "));
+std::string purpose_of(const ImageSummary& image) {
+  Row words = image.vm_options;
+  if (!image.class_path.empty()) words.emplace_back(file_name(image.class_path.front()));
+  if (image.class_path.size() > 1) words.push_back(concat("and ", image.class_path.size() - 1, " more"));
+  return concat(file_name(image.java_home), words.empty() ? "" : " ", join(words, " "));
 }
 
-std::string templates_as_json(std::span<const TemplateStatus> templates, std::span<const Fallback> fallbacks) {
+std::string state_of(const ListedImage& image) { return image.is_being_built ? "booting" : "ready"; }
+
+std::string age_of(int64_t time) {
+  return rough_time(static_cast<uint64_t>(std::max<int64_t>(std::time(nullptr), time) - time)) + " ago";
+}
+
+std::string images_as_json(std::span<const ListedImage> images, std::span<const Fallback> fallbacks) {
   json::Value report{{"templates", json::Value::array()}, {"fallbacks", json::Value::array()}};
-  for (const TemplateStatus& each : templates) {
-    json::Value entry = json::parse(encode(Reply(each.status)));
-    entry.erase("type");
-    entry["key"] = each.key;
-    report["templates"].push_back(std::move(entry));
+  for (const ListedImage& each : images) {
+    report["templates"].push_back({{"key", each.key},
+                                   {"state", state_of(each)},
+                                   {"image", json::from_bytes(each.path)},
+                                   {"java_home", json::from_bytes(each.summary.java_home)},
+                                   {"class_path", json::write(each.summary.class_path, json::Defaults::kWrite)},
+                                   {"vm_options", json::write(each.summary.vm_options, json::Defaults::kWrite)},
+                                   {"preloaded_classes", each.summary.preloaded_classes},
+                                   {"hits", each.hits},
+                                   {"apps", each.apps},
+                                   {"disk_kb", each.disk_kb}});
   }
   for (const Fallback& each : fallbacks) {
     report["fallbacks"].push_back(
@@ -102,20 +113,36 @@ std::string report_services(std::span<const ServiceStatus> services) {
   return lay_out(rows);
 }
 
-std::string report_templates(std::span<const TemplateStatus> templates, std::span<const Fallback> fallbacks,
-                             Format format) {
-  if (format == Format::kJson) return templates_as_json(templates, fallbacks);
-  std::vector<Row> rows{{"KEY", "STATE", "HITS", "APPS", "CLASSES", "MEMORY", "FOR"}};
-  for (const auto& [key, status] : templates) {
-    rows.push_back({key, status.state, concat(status.hits), concat(status.apps), concat(status.preloaded_classes),
-                    mebibytes(status.memory_kb), summary(status)});
+std::string report_image(const Image& image, const std::optional<std::string>& why_unfit) {
+  const ImageSummary& summary = image.tables.summary;
+  std::vector<Row> rows{{"fits", why_unfit ? "no: " + *why_unfit : "yes"},
+                        {"built", age_of(std::max<int64_t>(summary.built_at, 0))},
+                        {"JDK", summary.java_home},
+                        {"class path", join(summary.class_path, ":")},
+                        {"VM options", join(summary.vm_options, " ")},
+                        {"classes", concat(summary.preloaded_classes, " preloaded")},
+                        {"memory", concat(mebibytes(static_cast<uint64_t>(image.stamp.size) / 1024), " in ",
+                                          image.tables.mappings.size(), " mappings")}};
+  for (const Condition& condition : image.tables.conditions) rows.push_back({condition.name, condition.value});
+  std::string label = "files";
+  for (const ImageInput& input : image.tables.inputs) {
+    rows.push_back({std::exchange(label, ""), input.stamp.path + (input.stamp.inode == 0 ? " (missing)" : "")});
   }
-  std::string text = templates.empty() ? "" : lay_out(rows);
+  return lay_out(rows);
+}
+
+std::string report_images(std::span<const ListedImage> images, std::span<const Fallback> fallbacks, Format format) {
+  if (format == Format::kJson) return images_as_json(images, fallbacks);
+  std::vector<Row> rows{{"KEY", "STATE", "HITS", "APPS", "CLASSES", "DISK", "FOR"}};
+  for (const ListedImage& image : images) {
+    rows.push_back({image.key, state_of(image), concat(image.hits), concat(image.apps),
+                    concat(image.summary.preloaded_classes), mebibytes(image.disk_kb), purpose_of(image.summary)});
+  }
+  std::string text = images.empty() ? "" : lay_out(rows);
   if (fallbacks.empty()) return text;
   rows = {{"FELL BACK", "PROGRAM", "REASON"}};
   for (const Fallback& each : fallbacks) {
-    const auto age = static_cast<uint64_t>(std::max<int64_t>(std::time(nullptr) - each.time, 0));
-    rows.push_back({rough_time(age) + " ago", each.program, each.reason});
+    rows.push_back({age_of(each.time), each.program, each.reason});
   }
   return concat(text, '\n', lay_out(rows));
 }

@@ -53,7 +53,7 @@ void parse_mode_option(const std::string& word, AppProcessCommand& command) {
     command.application = true;
   else if (!take_value(word, "--socket-name=", command.socket_name) &&
            !take_value(word, "--abi-list=", command.abi_list) && !take_value(word, "--nice-name=", command.nice_name) &&
-           !take_value(word, "--config=", command.config_file)) {
+           !take_value(word, "--config=", command.config_file) && !take_value(word, "--cache=", command.cache)) {
     throw Error(concat("unknown option ", word));
   }
 }
@@ -91,6 +91,7 @@ AppProcessCommand parse_app_process(std::span<const std::string> arguments) {
 Config zygote_config(const AppProcessCommand& command) {
   Config config = read_app_process_config(command);
   config.lazy_preload = command.lazy_preload;
+  if (config.cache.empty()) config.cache = command.cache;
   config.abi_list = command.abi_list;
   if (!command.start_system_server) {
     config.system_server.reset();

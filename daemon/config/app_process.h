@@ -26,6 +26,7 @@ inline constexpr std::string_view kAppProcessExamples =
 struct AppProcessCommand {
   std::vector<std::string> vm_options;
   std::optional<std::string> class_path;
+  std::string cache;  // for a configuration that names none
   std::string config_file;
   bool zygote = false;
   bool start_system_server = false;

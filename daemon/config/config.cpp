@@ -64,6 +64,7 @@ void describe(auto& field, Config& config) {
   field("spares", config.spares);
   field("boot_timeout", config.boot_timeout);
   field("idle_timeout", config.idle_timeout);
+  field("cache", config.cache);
   field("log_level", config.log_level);
   field("allow", config.allow);
   field("seccomp", config.seccomp);
@@ -116,7 +117,8 @@ Config read_config_file(const std::string& path) {
   config.class_path = resolve_entries(folder, config.class_path);
   for (std::string& library : config.native_libraries) library = resolve(folder, library);
   if (config.java_home) config.java_home = resolve(folder, *config.java_home);
-  for (std::string* file : {&config.socket, &config.android_socket, &config.cgroup, &config.profile, &config.preload}) {
+  for (std::string* file :
+       {&config.socket, &config.android_socket, &config.cgroup, &config.profile, &config.preload, &config.cache}) {
     if (!file->empty()) *file = resolve(folder, *file);
   }
   return config;

@@ -43,6 +43,7 @@ struct Config {
   uint32_t boot_timeout = 300;  // in seconds, like idle_timeout
   uint32_t idle_timeout = 0;
   std::string refusal_file;
+  std::string cache;
   log::Level log_level = log::Level::kInfo;
 
   // docs/security.md describes these.
@@ -58,7 +59,9 @@ struct Config {
   // A service manager may pass several sockets for each protocol. These are the ones after the first, and have no key.
   std::vector<std::string> more_sockets;
   std::vector<std::string> more_android_sockets;
-  bool is_stand_in = false;  // set by TemplateSupply, for its second template
+  bool is_stand_in = false;    // set by TemplateSupply, for its second template
+  bool ignores_image = false;  // whether the template must boot even if the cache has an image that fits
+  std::string image_key;       // set by zjava, which names its images itself
   // These come from Android's command line, and have no key.
   std::string abi_list;
   bool lazy_preload = false;  // `preload` waits until a client asks for it

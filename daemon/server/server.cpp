@@ -1,7 +1,5 @@
 #include "daemon/server/server.h"
 
-#include <sys/resource.h>
-
 #include <csignal>
 
 #include "base/error.h"
@@ -16,14 +14,6 @@ namespace {
 
 constexpr std::chrono::seconds kTimeForSignals{10};
 constexpr std::chrono::seconds kTimeForShutdownHooks{5};
-
-// Each attached app takes a descriptor, and each waiting request several.
-void raise_descriptor_limit() {
-  rlimit limit{};
-  ::getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  ::setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 // The policy decides who is served. With no grants it would refuse all other users, so the socket's mode keeps them
 // out.
@@ -49,7 +39,7 @@ Server::Server(const ConfigSource& source)
                 .app_ended = [this] { exit_when_unused(); }}),
       reloader_(loop_, source, keeper_, notifier_) {
   log::set_level(keeper_.config().log_level);
-  raise_descriptor_limit();
+  raise_descriptor_limit();  // Each attached app takes a descriptor, and each waiting request several.
   (void)std::signal(SIGPIPE, SIG_IGN);
   (void)std::signal(SIGXFSZ, SIG_IGN);  // the log and the memory files may reach RLIMIT_FSIZE
   loop_.on_signals({SIGTERM, SIGINT}, [this](int /*signal*/) { stop(); });
@@ -141,8 +131,8 @@ void Server::on_template_changed() {
   spawner_.on_template_changed();
 }
 
-// A daemon that has served keeps trying, because the cause may be a jar that is half written. A daemon that zjava
-// started exits instead, and zjava decides when to try again.
+// A daemon that has served keeps trying, because the cause may be a jar that is half written. With a refusal file it
+// exits instead, and whoever started it decides when to try again.
 void Server::on_boot_failed(const std::string& reason) {
   const std::string& refusal_file = keeper_.config().refusal_file;
   if (has_served_ && refusal_file.empty()) {

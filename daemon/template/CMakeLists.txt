@@ -1,4 +1,5 @@
 add_library(zygote_templates STATIC
+  cached_image.cpp
   forked_child.cpp
   installation.cpp
   linux_template_host.cpp
@@ -8,5 +9,5 @@ add_library(zygote_templates STATIC
   template_supply.cpp
   warm_up_check.cpp
 )
-target_link_libraries(zygote_templates PUBLIC zygote_config zygote_event zygote_template_protocol
+target_link_libraries(zygote_templates PUBLIC zygote_config zygote_event zygote_image zygote_template_protocol
                       PRIVATE zygote_fingerprints)

@@ -11,7 +11,7 @@ PendingCall LinuxTemplateHost::resolve(const Config& config, OnResult<ResolvedTe
 }
 
 std::unique_ptr<Template> LinuxTemplateHost::boot(ResolvedTemplate resolved, Template::Events events) {
-  return std::make_unique<TemplateProcess>(loop_, reaper_, std::move(resolved), std::move(events));
+  return std::make_unique<TemplateProcess>(loop_, reaper_, saver_, std::move(resolved), std::move(events));
 }
 
 uint64_t LinuxTemplateHost::file_size(const std::string& path) const {

@@ -10,7 +10,7 @@ namespace zygote {
 // Runs templates as real processes.
 class LinuxTemplateHost final : public TemplateHost {
  public:
-  explicit LinuxTemplateHost(EventLoop& loop) : loop_(loop), reaper_(loop), worker_(loop) {}
+  explicit LinuxTemplateHost(EventLoop& loop) : loop_(loop), reaper_(loop), worker_(loop), saver_(loop) {}
 
   [[nodiscard]] Scheduler& scheduler() override { return loop_; }
   [[nodiscard]] PendingCall resolve(const Config& config, OnResult<ResolvedTemplate> then) override;
@@ -24,6 +24,7 @@ class LinuxTemplateHost final : public TemplateHost {
   EventLoop& loop_;
   Reaper reaper_;
   Worker worker_;
+  Worker saver_;  // A boot must not wait for the last template to be saved.
 };
 
 }  // namespace zygote

@@ -86,6 +86,8 @@ ResolvedTemplate resolve_template(const Config& config) {
   for (const std::string& entry : entries) resolved.inputs.push_back(FileStamp::take_of_class_path_entry(entry));
   // If a library makes the boot fail, its stamp tells the keeper when the user has replaced it.
   for (const std::string& library : config.native_libraries) resolved.inputs.push_back(FileStamp::take(library));
+  resolved.spec.may_be_saved = !config.cache.empty();
+  if (resolved.spec.may_be_saved) resolved.cache = look_up_image(config, resolved.spec);
   return resolved;
 }
 

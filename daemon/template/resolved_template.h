@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "daemon/config/config.h"
+#include "daemon/template/cached_image.h"
 #include "protocol/template/boot_messages.h"
 
 namespace zygote {
@@ -14,6 +15,10 @@ struct ResolvedTemplate {
   std::vector<std::string> later_class_path;  // the entries that each child appends
   std::vector<FileStamp> inputs;              // the template adds those that it reads itself
   std::vector<std::string> missing_entries;   // of the class path
+  std::optional<CachedImage> cache;           // set if the configuration has one
+
+  // Returns the image from which the template is restored, or null if it must boot.
+  [[nodiscard]] const VerifiedImage* image() const { return cache ? cache->found.get() : nullptr; }
 };
 
 // Throws Error for a configuration that cannot be forked. It may sleep, as FileStamp::take() does.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/event/worker.h"
 #include "base/process/plan.h"
 #include "daemon/template/child.h"
 #include "daemon/template/resolved_template.h"
@@ -29,6 +30,9 @@ class Template {
   // A template forks one child at a time, and its socket holds only so many requests. If the socket is full, this
   // returns true, and calls back once there is room.
   virtual bool is_backlogged(Callback caught_up) = 0;
+  // Saves the template in its cache, which it must have. The result is a line for the log. The template serves
+  // meanwhile, and may even be destroyed. Throws Error if the template cannot be asked.
+  [[nodiscard]] virtual PendingCall save(OnResult<std::string> then) = 0;
   // The `ended` event follows later.
   virtual void kill() = 0;
 

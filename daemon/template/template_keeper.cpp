@@ -5,6 +5,7 @@
 
 #include "base/log/log.h"
 #include "base/text.h"
+#include "protocol/class_list.h"
 
 namespace zygote {
 
@@ -20,7 +21,7 @@ TemplateKeeper::TemplateKeeper(TemplateHost& host, Config config, Events events)
 TemplateKeeper::~TemplateKeeper() { retire_template(); }
 
 void TemplateKeeper::start() {
-  if (!serving_ && !is_booting()) boot(config_);
+  if (!serving_ && !is_booting()) boot(config_, has_restore_failed_ ? Source::kBoot : Source::kImageOrBoot);
 }
 
 void TemplateKeeper::check() {
@@ -54,10 +55,10 @@ std::shared_ptr<Template> TemplateKeeper::retire_template() {
 
 void TemplateKeeper::reload(Config config, BootResult result) {
   awaiting_reload_.push_back(std::move(result));
-  boot(std::move(config));
+  boot(std::move(config), Source::kBoot);
 }
 
-void TemplateKeeper::boot(Config config) {
+void TemplateKeeper::boot(Config config, Source source) {
   retry_timer_.cancel();
   warm_up_check_.reset();
   candidate_.reset();
@@ -70,7 +71,9 @@ void TemplateKeeper::boot(Config config) {
   boot_deadline_.start(std::chrono::seconds(timeout), [this, timeout] {
     reject_candidate(concat("the template did not boot within ", timeout, " seconds (boot_timeout)"));
   });
-  resolving_ = host_.resolve(*candidate_config_, std::bind_front(&TemplateKeeper::start_candidate, this));
+  Config wanted = *candidate_config_;
+  wanted.ignores_image |= source == Source::kBoot;
+  resolving_ = host_.resolve(wanted, std::bind_front(&TemplateKeeper::start_candidate, this));
 }
 
 void TemplateKeeper::start_candidate(std::future<ResolvedTemplate> resolution) {
@@ -78,6 +81,12 @@ void TemplateKeeper::start_candidate(std::future<ResolvedTemplate> resolution) {
     ResolvedTemplate resolved = resolution.get();
     for (const std::string& entry : resolved.missing_entries) {
       log::warning(concat("the class path has ", entry, ", which does not exist"));
+    }
+    if (resolved.cache && !resolved.cache->why_unfit.empty()) {
+      log::info(concat("the image does not fit: ", resolved.cache->why_unfit));
+    }
+    if (const VerifiedImage* verified = resolved.image()) {
+      profile_size_at_boot_ = verified->image.tables.summary.profile_bytes;
     }
     candidate_ =
         host_.boot(std::move(resolved), {.ready = [this] { check_candidate(); },
@@ -88,7 +97,9 @@ void TemplateKeeper::start_candidate(std::future<ResolvedTemplate> resolution) {
 }
 
 void TemplateKeeper::check_candidate() {
-  if (!candidate_->resolved().spec.is<WarmTemplate>()) return promote_candidate();
+  // An image is saved only after its template has passed the comparison.
+  const ResolvedTemplate& resolved = candidate_->resolved();
+  if (!resolved.spec.is<WarmTemplate>() || resolved.image() != nullptr) return promote_candidate();
   log::info("comparing a warm child with an exact one");
   try {
     warm_up_check_ = std::make_unique<WarmUpCheck>(host_, *candidate_, [this](std::optional<std::string> refusal) {
@@ -115,14 +126,43 @@ void TemplateKeeper::promote_candidate() {
   last_error_.clear();
   inputs_of_failed_boot_.clear();
   log::set_level(config_.log_level);
+  const VerifiedImage* const verified = serving_->resolved().image();
   log::info(concat("ready: ", config_.is_stand_in ? "stand-in " : "template ", serving_->pid(), " has ",
                    serving_->preloaded_classes(), " classes preloaded, after ", (serving_since_ - boot_began_) / 1ms,
-                   " ms"));
+                   " ms", verified != nullptr ? ", restored from " + verified->image.stamp.path : ""));
+  if (serving_->resolved().cache && verified == nullptr) save_template();
   end_boot(std::nullopt);
   learn();  // apps may have been recorded meanwhile
 }
 
+void TemplateKeeper::save_template() {
+  try {
+    saving_ = serving_->save([this](std::future<std::string> outcome) {
+      try {
+        log::info(outcome.get());
+      } catch (const std::exception& error) {
+        return report_failed_save(error.what());
+      }
+      has_restore_failed_ = false;
+      events_.saved(std::nullopt);
+    });
+  } catch (const Error& error) {
+    report_failed_save(error.what());
+  }
+}
+
+void TemplateKeeper::report_failed_save(const std::string& reason) {
+  const std::string message = concat("cannot save an image in ", config_.cache, ": ", reason);
+  log::warning(message);
+  events_.saved(message);
+}
+
 void TemplateKeeper::reject_candidate(const std::string& reason) {
+  if (candidate_ && candidate_->resolved().image() != nullptr) {
+    log::write_lines(log::Level::kWarning, concat("cannot restore the image, so booting instead: ", reason));
+    has_restore_failed_ = true;
+    return boot(*candidate_config_, Source::kBoot);
+  }
   last_error_ = reason;
   inputs_of_failed_boot_ = candidate_ ? candidate_->resolved().inputs : std::vector<FileStamp>();
   if (serving_) {
@@ -170,10 +210,10 @@ bool TemplateKeeper::wants_recording(const std::string& target) {
 }
 
 void TemplateKeeper::learn() {
-  constexpr uint64_t kWorthABoot = 1000;  // bytes, or about 25 classes
-  if (!config_.learn || is_booting() || host_.file_size(config_.profile) < profile_size_at_boot_ + kWorthABoot) return;
+  if (!config_.learn || is_booting() || !is_worth_a_boot(profile_size_at_boot_, host_.file_size(config_.profile)))
+    return;
   log::info("the profile has grown: building a better template");
-  boot(config_);
+  boot(config_, Source::kBoot);
 }
 
 }  // namespace zygote

@@ -15,7 +15,8 @@
 namespace zygote {
 
 // Keeps one template fit to serve: boots it, and replaces it when it dies, goes stale, is reloaded or has a better
-// profile. In the last two cases the old one serves until the new one is ready.
+// profile. In the last two cases the old one serves until the new one is ready. With a cache, it saves each template
+// that it has booted, and in the first two cases it restores an image if one fits.
 class TemplateKeeper {
  public:
   // The callback gets the reason why a boot failed, or nothing.
@@ -24,6 +25,7 @@ class TemplateKeeper {
   struct Events {
     Callback changed;                                       // serving() or is_booting() has changed
     std::function<void(const std::string& reason)> failed;  // a boot has failed, and no template serves
+    BootResult saved = [](const std::optional<std::string>& /*failure*/) {};  // a save in the cache has ended
   };
 
   TemplateKeeper(TemplateHost& host, Config config, Events events);
@@ -63,10 +65,14 @@ class TemplateKeeper {
   [[nodiscard]] uint64_t boots() const { return boots_; }
 
  private:
-  void boot(Config config);
+  enum class Source { kImageOrBoot, kBoot };
+
+  void boot(Config config, Source source);
   void start_candidate(std::future<ResolvedTemplate> resolution);
   void check_candidate();
   void promote_candidate();
+  void save_template();
+  void report_failed_save(const std::string& reason);
   void reject_candidate(const std::string& reason);
   std::shared_ptr<Template> retire_template();
   void replace_dead_template(const std::string& reason);
@@ -79,6 +85,8 @@ class TemplateKeeper {
   std::shared_ptr<Template> serving_;
   Moment fresh_as_of_ = Moment::kNever;
   Scheduler::TimePoint serving_since_;
+  PendingCall saving_;
+  bool has_restore_failed_ = false;
 
   std::optional<Config> candidate_config_;
   PendingCall resolving_;

@@ -18,6 +18,7 @@
 #include "base/unix_socket.h"
 #include "daemon/template/forked_child.h"
 #include "daemon/template/installation.h"
+#include "protocol/image/snapshot_offer.h"
 #include "protocol/template/fingerprints.h"
 
 namespace zygote {
@@ -65,18 +66,28 @@ pid_t start_template(const TemplateSpec& spec, int control, int output) {
   return pid;
 }
 
+void complete_recipe(ImageRecipe& recipe, std::span<const FileStamp> watched, const BootDone& done) {
+  recipe.summary.preloaded_classes = done.preloaded_classes;
+  recipe.has_foreign_libraries = done.has_foreign_libraries;
+  std::vector<ImageInput> inputs;
+  for (const FileStamp& stamp : watched) inputs.push_back({.stamp = stamp, .is_watched = true});
+  for (const FileStamp& stamp : done.files_read) inputs.push_back({.stamp = stamp});
+  recipe.inputs.insert(recipe.inputs.begin(), inputs.begin(), inputs.end());
+}
+
 }  // namespace
 
-TemplateProcess::TemplateProcess(EventLoop& loop, Reaper& reaper, ResolvedTemplate resolved, Events events)
+TemplateProcess::TemplateProcess(EventLoop& loop, Reaper& reaper, Worker& saver, ResolvedTemplate resolved,
+                                 Events events)
     : loop_(loop),
       reaper_(reaper),
+      saver_(saver),
       resolved_(std::move(resolved)),
       limits_at_boot_(machine_limits()),
       events_(std::move(events)) {
-  check_installation(resolved_.spec);
-  resolved_.spec.fingerprint = kTemplateFingerprint;
   resolved_.spec.library_path = variable("LD_LIBRARY_PATH");
-  if (auto* javac = std::get_if<JavacTemplate>(&resolved_.spec.kind)) javac->scratch_folder = scratch_.emplace().path();
+  const VerifiedImage* const image = resolved_.image();
+  writer_.push(image != nullptr ? order_to_restore(*image) : order_to_boot());
   auto [control, template_control] = unix_socket_pair();
   auto [output, template_output] = unix_socket_pair();
   control_ = std::move(control);
@@ -91,12 +102,29 @@ TemplateProcess::TemplateProcess(EventLoop& loop, Reaper& reaper, ResolvedTempla
     if (is_ready_) ready();
   });
   output_watch_->on_readable([this] { read_output(); });
-  writer_.push({.payload = encode(resolved_.spec)});
-  send_spec();
+  send_order();
 }
 
-void TemplateProcess::send_spec() {
-  if (!writer_.flush(control_.get())) control_watch_->once_writable([this] { send_spec(); });
+Frame TemplateProcess::order_to_boot() {
+  check_installation(resolved_.spec);
+  resolved_.spec.fingerprint = kTemplateFingerprint;
+  if (auto* javac = std::get_if<JavacTemplate>(&resolved_.spec.kind)) javac->scratch_folder = scratch_.emplace().path();
+  return {.payload = encode(resolved_.spec)};
+}
+
+// Zygote's own files are among the image's inputs, and the build is among its conditions. The stamps that were verified
+// replace those that were taken earlier.
+Frame TemplateProcess::order_to_restore(const VerifiedImage& verified) {
+  resolved_.inputs.clear();
+  for (size_t index = 0; index < verified.stamps.size(); ++index) {
+    if (verified.image.tables.inputs[index].is_watched) resolved_.inputs.push_back(verified.stamps[index]);
+  }
+  return Frame::with_copies_of(encode(RestoreOrder{verified.image.stamp.path, verified.stamps}),
+                               std::array{verified.image.file.get()});
+}
+
+void TemplateProcess::send_order() {
+  if (!writer_.flush(control_.get())) control_watch_->once_writable([this] { send_order(); });
 }
 
 void TemplateProcess::read_events() {
@@ -114,7 +142,7 @@ void TemplateProcess::read_events() {
 
 void TemplateProcess::finish_boot(BootDone done) {
   try {
-    check_installation(resolved_.spec);  // an upgrade may have come during the boot
+    if (resolved_.image() == nullptr) check_installation(resolved_.spec);  // an upgrade may have come during the boot
   } catch (const Error& error) {
     failure_ = error.what();
     return kill();
@@ -124,10 +152,12 @@ void TemplateProcess::finish_boot(BootDone done) {
   scratch_.reset();
   log_output();
   preloaded_classes_ = done.preloaded_classes;
+  if (resolved_.image() != nullptr) return;  // The rest tells of the files as they were when the image was saved.
   for (FileStamp& input : done.inputs) {
     if (std::ranges::count(resolved_.inputs, input.path, &FileStamp::path) == 0)
       resolved_.inputs.push_back(std::move(input));
   }
+  if (resolved_.cache) complete_recipe(resolved_.cache->recipe, resolved_.inputs, done);
 }
 
 void TemplateProcess::read_output() {
@@ -159,13 +189,28 @@ void TemplateProcess::end(const ProcessEnd& how) {
   ended(reason);
 }
 
-std::unique_ptr<Child> TemplateProcess::fork(const Plan& plan, Child::Events events) {
+// Returns our end of the fork's socket. The fork finds `first_bytes` waiting there.
+UniqueFd TemplateProcess::ask_for_fork(char kind, std::string_view first_bytes) {
   auto [ours, theirs] = unix_socket_pair();
-  write_all(ours.get(), {reinterpret_cast<const char*>(&plan), sizeof plan});
-  if (send_with_descriptors(control_.get(), "f", std::array{theirs.get()}) == 0) {
+  write_all(ours.get(), first_bytes);
+  if (send_with_descriptors(control_.get(), {&kind, 1}, std::array{theirs.get()}) == 0) {
     throw Error("the template is not taking requests");
   }
-  return std::make_unique<ForkedChild>(loop_, reaper_, loop_, std::move(ours), std::move(events));
+  return std::move(ours);
+}
+
+std::unique_ptr<Child> TemplateProcess::fork(const Plan& plan, Child::Events events) {
+  UniqueFd socket = ask_for_fork(kForkChild, {reinterpret_cast<const char*>(&plan), sizeof plan});
+  return std::make_unique<ForkedChild>(loop_, reaper_, loop_, std::move(socket), std::move(events));
+}
+
+PendingCall TemplateProcess::save(OnResult<std::string> then) {
+  const auto socket = std::make_shared<UniqueFd>(ask_for_fork(kForkSnapshot, {}));
+  const auto work = [socket, cached = resolved_.cache.value()] {
+    const UniqueFd keeps_snapshot_alive = std::move(*socket);
+    return save_image(keeps_snapshot_alive.get(), cached);
+  };
+  return saver_.run<std::string>(work, std::move(then));
 }
 
 bool TemplateProcess::is_backlogged(Callback caught_up) {

@@ -16,11 +16,12 @@ namespace zygote {
 class TemplateProcess final : public Template {
  public:
   // Throws Error if the process cannot be started.
-  TemplateProcess(EventLoop& loop, Reaper& reaper, ResolvedTemplate resolved, Events events);
+  TemplateProcess(EventLoop& loop, Reaper& reaper, Worker& saver, ResolvedTemplate resolved, Events events);
 
   void set_events(Events events) override { events_ = std::move(events); }
   std::unique_ptr<Child> fork(const Plan& plan, Child::Events events) override;
   bool is_backlogged(Callback caught_up) override;
+  [[nodiscard]] PendingCall save(OnResult<std::string> then) override;
   void kill() override { process_->signal(SIGKILL); }
   [[nodiscard]] std::optional<std::string> changed_input() const override;
   [[nodiscard]] const ResolvedTemplate& resolved() const override { return resolved_; }
@@ -28,7 +29,10 @@ class TemplateProcess final : public Template {
   [[nodiscard]] uint64_t preloaded_classes() const override { return preloaded_classes_; }
 
  private:
-  void send_spec();
+  Frame order_to_boot();
+  Frame order_to_restore(const VerifiedImage& verified);
+  void send_order();
+  UniqueFd ask_for_fork(char kind, std::string_view first_bytes);
   void read_events();
   void read_output();
   void log_output();
@@ -37,6 +41,7 @@ class TemplateProcess final : public Template {
 
   EventLoop& loop_;
   Reaper& reaper_;
+  Worker& saver_;
   ResolvedTemplate resolved_;
   std::string limits_at_boot_;
   Events events_;

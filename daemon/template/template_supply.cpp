@@ -23,7 +23,7 @@ void TemplateSupply::seek() {
   });
 }
 
-// A daemon exits if its first boot fails. One that zjava started exits if any boot fails, since zjava can run java.
+// A daemon exits if its first boot fails. One that has a refusal file exits if any boot fails.
 bool TemplateSupply::could_stand_in_help() const {
   const Config& config = keeper_.config();
   if (!has_served_ || !config.refusal_file.empty()) return false;
@@ -35,6 +35,7 @@ void TemplateSupply::start_stand_in() {
   log::info("requests are waiting: booting a stand-in, with no profile or warm-up");
   Config config = keeper_.config();
   config.is_stand_in = true;
+  config.cache.clear();
   config.profile.clear();
   config.warm_up.clear();
   config.learn = config.javac = false;

@@ -41,6 +41,7 @@ WarmUpCheck::WarmUpCheck(TemplateHost& host, Template& warm, Verdict verdict)
   exact.kind = ExactTemplate{};
   exact.profile.reset();
   exact.preload.clear();
+  exact.may_be_saved = false;
   // The two runs take turns, because the command may write a file.
   const auto run_both = [this] {
     run_in(*exact_, [this](Outcome of_exact) {

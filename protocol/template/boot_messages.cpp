@@ -33,6 +33,7 @@ constexpr void describe(auto& field, TemplateSpec& spec) {
   field("preload", spec.preload);
   field("kind", spec.kind);
   field("library_path", spec.library_path);
+  field("may_be_saved", spec.may_be_saved);
 }
 
 constexpr void describe(auto& field, FileStamp& stamp) {
@@ -41,6 +42,11 @@ constexpr void describe(auto& field, FileStamp& stamp) {
   field("inode", stamp.inode);
   field("size", stamp.size);
   field("changed_ns", stamp.changed_ns);
+}
+
+constexpr void describe(auto& field, RestoreOrder& order) {
+  field("image", order.image);
+  field("stamps", order.stamps);
 }
 
 constexpr std::string_view type_name(const BootProgress& /*tag*/) { return "progress"; }
@@ -53,6 +59,8 @@ constexpr std::string_view type_name(const BootDone& /*tag*/) { return "done"; }
 constexpr void describe(auto& field, BootDone& event) {
   field("preloaded_classes", event.preloaded_classes);
   field("inputs", event.inputs);
+  field("files_read", event.files_read);
+  field("has_foreign_libraries", event.has_foreign_libraries);
 }
 
 constexpr void describe(auto& field, ChildRequest& child_request) {
@@ -67,6 +75,8 @@ std::string encode(const ChildRequest& child_request) {
 
 std::string encode(const TemplateSpec& spec) { return json::print(json::write(spec, json::Defaults::kOmit)); }
 
+std::string encode(const RestoreOrder& order) { return json::print(json::write(order, json::Defaults::kOmit)); }
+
 std::string encode(const BootEvent& event) { return json::print(json::write_variant(event, json::Defaults::kOmit)); }
 
 ChildRequest decode_child_request(std::string_view payload) {
@@ -79,6 +89,12 @@ TemplateSpec decode_template_spec(std::string_view payload) {
   TemplateSpec spec;
   json::read(json::parse(payload), spec, json::UnknownKeys::kRefuse);
   return spec;
+}
+
+RestoreOrder decode_restore_order(std::string_view payload) {
+  RestoreOrder order;
+  json::read(json::parse(payload), order, json::UnknownKeys::kRefuse);
+  return order;
 }
 
 BootEvent decode_boot_event(std::string_view payload) {

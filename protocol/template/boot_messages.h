@@ -57,6 +57,7 @@ struct TemplateSpec {
   std::string preload;                        // the path of the preload list
   TemplateKind kind;
   std::optional<std::string> library_path;  // LD_LIBRARY_PATH as the VM is to see it
+  bool may_be_saved = false;                // whether the daemon may ask for a snapshot
 
   template <class Kind>
   [[nodiscard]] bool is() const {
@@ -66,6 +67,12 @@ struct TemplateSpec {
     return is<WarmTemplate>() || !preload.empty() || !native_libraries.empty();
   }
   [[nodiscard]] bool learns() const { return profile && profile->is_learned; }
+};
+
+// Instead of a TemplateSpec, the daemon may send this, with an open image attached that it has verified.
+struct RestoreOrder {
+  std::string image;
+  std::vector<FileStamp> stamps;  // of the image's inputs
 };
 
 struct BootProgress {
@@ -79,6 +86,9 @@ struct BootFailed {
 struct BootDone {
   uint64_t preloaded_classes = 0;
   std::vector<FileStamp> inputs;  // the template is stale once one of these changes
+  // These two are only for a template that may be saved.
+  std::vector<FileStamp> files_read;  // by the program's own code
+  bool has_foreign_libraries = false;
 };
 
 using BootEvent = std::variant<BootProgress, BootFailed, BootDone>;
@@ -92,9 +102,11 @@ struct ChildRequest {
 
 std::string encode(const ChildRequest& child_request);
 std::string encode(const TemplateSpec& spec);
+std::string encode(const RestoreOrder& order);
 std::string encode(const BootEvent& event);
 ChildRequest decode_child_request(std::string_view payload);
 TemplateSpec decode_template_spec(std::string_view payload);
+RestoreOrder decode_restore_order(std::string_view payload);
 BootEvent decode_boot_event(std::string_view payload);
 
 }  // namespace zygote

@@ -11,4 +11,4 @@ add_library(zygote_child STATIC
   process_title.cpp
 )
 # A child is the template's program at a later time, so these two libraries call each other.
-target_link_libraries(zygote_child PUBLIC zygote_template PRIVATE zygote_natives zygote_process)
+target_link_libraries(zygote_child PUBLIC zygote_template PRIVATE zygote_fork zygote_image zygote_natives zygote_process)

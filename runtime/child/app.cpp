@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pwd.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -27,6 +28,8 @@
 #include "runtime/child/main_method.h"
 #include "runtime/child/prefault.h"
 #include "runtime/child/process_info.h"
+#include "runtime/child/process_title.h"
+#include "runtime/fork/frozen/snapshot.h"
 #include "runtime/hotspot/vm_clock.h"
 #include "runtime/natives/lifecycle.h"
 #include "runtime/template/program_threads.h"
@@ -117,7 +120,7 @@ ChildRequest take_request(JNIEnv* env, TemplateContext& context, int socket) {
   // the socket reads as closed.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   internal::Template::afterFork(env, context.java.get());
-  if (!is_request_waiting(socket)) rehearse_app(env, context);
+  if (!is_request_waiting(socket)) rehearse_app(env, context, "");
   make_room_for_descriptors();
   send_report(socket, {.stage = ChildReport::Stage::kSpare});
 
@@ -127,11 +130,12 @@ ChildRequest take_request(JNIEnv* env, TemplateContext& context, int socket) {
       unpack_descriptors(child_request.request, std::move(frame.descriptors), RequestSender::kDaemon);
   if (descriptors.heap_flag) map_heap_flag(env, std::exchange(descriptors.heap_flag, std::nullopt)->get());
   adopt_process_state(child_request.request, std::move(descriptors));
-  begin_process_info(child_request.request.program);
+  begin_process_info(child_request.request.program, ProcessStart::kWithRequest);
   run_request_repairs(env, context, child_request.request.program);
   start_app_clock();
   log_wire::socket_of_daemon() = child_request.log_socket;
-  begin_app(env, child_request.record);
+  begin_app(env, {.profile = child_request.record ? context.spec.profile.value().path : "",
+                  .memory_keeper = MemoryKeeper::kChildOfDaemon});
   // Nobody waits for a detached app's exit status, so a missing main class must be reported now, as a failure to start.
   if (const Program& program = child_request.request.program;
       child_request.request.detach && program.mode == LaunchMode::kClass) {
@@ -177,8 +181,8 @@ int call_main(JNIEnv* env, const TemplateContext& context, const Program& progra
 
 }  // namespace
 
-void rehearse_app(JNIEnv* env, TemplateContext& context) {
-  const ChildRequest sample{.request = {.program = {.target = "zygote.internal.Rehearsal", .arguments = {"argument"}},
+void rehearse_app(JNIEnv* env, TemplateContext& context, const std::string& output) {
+  const ChildRequest sample{.request = {.program = {.target = "zygote.internal.Rehearsal", .arguments = {output}},
                                         .environment = {"NAME=value"},
                                         .descriptors = {0, 1, 2}}};
   const Program program = decode_child_request(encode(sample)).request.program;
@@ -203,6 +207,28 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
 
   continue_preloaded_code(env, context);
   return std::move(child_request.request.program);
+}
+
+Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handover& handover, const RestoredApp& app) {
+  try {
+    internal::Template::afterFork(env, context.java.get());
+    adopt_command_line(app.program.shown_command_line, app.environment);
+    tzset();  // localtime_r() does not look at TZ again by itself
+    begin_process_info(app.program, ProcessStart::kWithProcess);
+    run_request_repairs(env, context, app.program);
+    start_app_clock();
+    if (!app.working_set_file.empty()) prepare_to_save_working_set(app.working_set_file, app.working_set_heading);
+    begin_app(env, {.profile = app.profile,
+                    .memory_keeper = app.may_leave_orphan ? MemoryKeeper::kOrphan : MemoryKeeper::kNone});
+  } catch (const jni::PendingException&) {
+    take_way_out(handover);
+  } catch (const std::exception&) {
+    take_way_out(handover);
+  }
+  munmap(handover.area.data(), handover.area.size());
+  (void)std::fputs(app.notices.c_str(), stderr);
+  continue_preloaded_code(env, context);
+  return app.program;
 }
 
 void run_main(JNIEnv* env, const TemplateContext& context, const Program& program) {

@@ -32,7 +32,8 @@ namespace zygote {
 namespace {
 
 std::atomic<bool> records_profile = false;
-// This is never freed, so that exit() cannot destroy it while another thread uses it.
+// These are never freed, so that exit() cannot destroy them while another thread uses them.
+const AppDuties* duties_of_app = nullptr;
 const std::vector<std::string>* classes_of_template = nullptr;
 bool start_allows_fast_exit = false;
 size_t libraries_of_runtime = 0;
@@ -90,7 +91,7 @@ bool can_skip_vm_shutdown(JNIEnv* env) {
 
 // When a process exits, the kernel frees its memory before it closes its files and notifies its parent. That takes
 // longer than a small app runs. But the kernel frees memory only when its last user exits, so this starts a helper
-// process that shares the app's memory and exits just after the app. The daemon is the helper's parent, and reaps it.
+// process that shares the app's memory and exits just after the app. The daemon or init reaps it.
 void defer_freeing_memory() {
   block_all_signals();
   // The helper inherits this thread's descriptors and working directory, and must not keep them in use after the app
@@ -106,14 +107,15 @@ void defer_freeing_memory() {
     return static_cast<int>(syscall(SYS_nanosleep, &pause, nullptr));
   };
   alignas(16) static std::array<char, 2048> stack;
-  clone(outlive_app, stack.data() + stack.size(), CLONE_VM | CLONE_PARENT | SIGCHLD, nullptr);
+  const int parent = duties_of_app->memory_keeper == MemoryKeeper::kChildOfDaemon ? CLONE_PARENT : 0;
+  clone(outlive_app, stack.data() + stack.size(), CLONE_VM | parent | SIGCHLD, nullptr);
 }
 
 void record_profile(JNIEnv* env) {
   try {
     std::vector<std::string> added;
     std::ranges::set_difference(loaded_class_names(env), *classes_of_template, std::back_inserter(added));
-    add_to_profile(TemplateContext::instance().spec.profile->path, added);
+    add_to_profile(duties_of_app->profile, added);
   } catch (const std::exception&) {
     env->ExceptionClear();  // A failure to record the profile must not change the app's result.
   }
@@ -127,7 +129,8 @@ void end_app(JNIEnv* env, int status) {
   record_working_set();
   if (records_profile.exchange(false)) record_profile(env);
   if (!can_skip_vm_shutdown(env)) return;
-  const bool may_keep_memory = ask_java(env, internal::MappedFiles::areAbsent);
+  const bool may_keep_memory =
+      duties_of_app->memory_keeper != MemoryKeeper::kNone && ask_java(env, internal::MappedFiles::areAbsent);
   fcloseall();  // This flushes the C streams as exit() does, without waiting for their locks.
   if (may_keep_memory) defer_freeing_memory();
   _exit(status);
@@ -143,9 +146,10 @@ void note_loaded_libraries() {
   libraries_of_runtime = count_other_libraries();
 }
 
-void begin_app(JNIEnv* env, bool record) {
-  if (record) classes_of_template = new std::vector(loaded_class_names(env));
-  records_profile = record;
+void begin_app(JNIEnv* env, AppDuties duties) {
+  duties_of_app = new AppDuties(std::move(duties));
+  records_profile = !duties_of_app->profile.empty();
+  if (records_profile) classes_of_template = new std::vector(loaded_class_names(env));
   TemplateContext::instance().is_app = true;
   TemplateContext::instance().is_app.notify_one();
 }

@@ -4,14 +4,25 @@
 
 #include <jni.h>
 
+#include <string>
+
 namespace zygote {
 
 // Notes which native libraries the runtime itself needs. An app that has any others cannot skip HotSpot's shutdown.
 // Call this in the template, before any of the program's code runs.
 void note_loaded_libraries();
 
-// From here on the process is an app. With `record`, the classes that it loads are added to the profile when it ends.
-void begin_app(JNIEnv* env, bool record);
+// Which process may keep the app's memory for a moment after its end, so that the caller need not wait while it is
+// freed.
+enum class MemoryKeeper { kNone, kChildOfDaemon, kOrphan };
+
+struct AppDuties {
+  std::string profile;  // where to add the classes that the app has loaded when it ends, or empty
+  MemoryKeeper memory_keeper = MemoryKeeper::kNone;
+};
+
+// From here on the process is an app.
+void begin_app(JNIEnv* env, AppDuties duties);
 
 // Ends the process as the java launcher does after main has returned or thrown, or could not be found.
 [[noreturn]] void end_after_main(JNIEnv* env, int status);

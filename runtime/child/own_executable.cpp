@@ -73,7 +73,8 @@ std::string find_java_of_app() {
 
 // The kernel adds " (deleted)" to the name of a program that an upgrade has replaced.
 bool runs_template_program(pid_t pid) {
-  return file_name(link_target(AT_FDCWD, concat("/proc/", pid, "/exe").c_str())).starts_with("zygote-template");
+  const std::string program = link_target(AT_FDCWD, concat("/proc/", pid, "/exe").c_str());
+  return file_name(program).starts_with("zygote-template") || file_name(program).starts_with("zjava");
 }
 
 std::optional<Jdk> jdk_of_template(pid_t pid) {

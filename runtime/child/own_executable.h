@@ -11,8 +11,8 @@
 
 namespace zygote {
 
-// Returns whether the process is a template or a fork of one. The result is also false if we may not inspect the
-// process.
+// Returns whether the process may be a template, a fork of one or a restored app. The result is false if we may not
+// inspect the process.
 bool runs_template_program(pid_t pid);
 
 // Returns the JDK whose JVM a template or its fork has loaded, and nothing for any other process.

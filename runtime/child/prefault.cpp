@@ -8,7 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "base/error.h"
 #include "base/files.h"
+#include "base/process/memory_map.h"
 #include "base/text.h"
 #include "protocol/template/working_set.h"
 
@@ -19,7 +21,13 @@ constexpr uint64_t kMaxWrittenBytes = uint64_t{64} << 20;  // A waiting spare ho
 constexpr uint64_t kMaxMappingBytes = uint64_t{1} << 30;
 constexpr uint32_t kMaxRunBytes = uint32_t{256} << 10;  // This limits how long one madvise() can delay a request.
 
+struct SavedSet {
+  std::string path;
+  std::string heading;
+};
+
 WorkingSet* recorded_set = nullptr;
+std::atomic<const SavedSet*> saved_set = nullptr;
 
 WorkingSet* map_working_set(int file, int protection) {
   void* const mapping = mmap(nullptr, sizeof(WorkingSet), protection, MAP_SHARED, file, 0);
@@ -28,17 +36,12 @@ WorkingSet* map_working_set(int file, int protection) {
 
 class RunFinder {
  public:
-  // Adds the pages of the mapping that a line of /proc/self/maps describes.
-  void add_mapping(std::string_view line) {
-    const size_t dash = line.find('-');
-    const size_t space = line.find(' ');
-    const auto start = parse_integer<uint64_t>(line.substr(0, dash), 16);
-    const auto end = parse_integer<uint64_t>(line.substr(dash + 1, space - dash - 1), 16);
-    if (!start || !end || line[space + 1] != 'r' || *end - *start > kMaxMappingBytes) return;
-    std::vector<uint64_t> entries(static_cast<size_t>((*end - *start) / page_));
-    const auto offset = static_cast<off_t>(*start / page_ * sizeof(uint64_t));
-    if (pread(page_map_.get(), entries.data(), std::span(entries).size_bytes(), offset) < 0) return;
-    for (size_t index = 0; index < entries.size(); ++index) add_page(*start + index * page_, entries[index]);
+  void add_region(const MemoryRegion& region) {
+    if ((region.protection & PROT_READ) == 0 || region.size() > kMaxMappingBytes || region.name == "[vsyscall]") return;
+    uint64_t address = region.start;
+    for (const PageEntry& entry : PageEntry::read(page_map_.get(), region)) {
+      add_page(std::exchange(address, address + page_), entry);
+    }
   }
 
   [[nodiscard]] const std::vector<WorkingSet::Run>& runs() const { return runs_; }
@@ -46,13 +49,11 @@ class RunFinder {
  private:
   // A new child takes a page fault for two kinds of page. fork() does not copy the page tables of mapped files, so the
   // first read of such a page faults. It does copy those of anonymous memory, so there only the first write faults, and
-  // the page is then this process's alone. `entry` comes from /proc/self/pagemap.
-  void add_page(uint64_t address, uint64_t entry) {
-    const bool is_present = (entry >> 63U & 1U) != 0;
-    const bool is_of_file = (entry >> 61U & 1U) != 0;
-    const bool is_ours_alone = (entry >> 56U & 1U) != 0;
-    if (!is_present || (!is_of_file && (!is_ours_alone || written_bytes_ >= kMaxWrittenBytes))) return;
-    const uint32_t was_written = is_of_file ? 0 : 1;
+  // the page is then this process's alone.
+  void add_page(uint64_t address, const PageEntry& entry) {
+    const bool is_wanted_copy = entry.is_exclusive() && written_bytes_ < kMaxWrittenBytes;
+    if (!entry.is_present() || (!entry.is_of_file() && !is_wanted_copy)) return;
+    const uint32_t was_written = entry.is_of_file() ? 0 : 1;
     written_bytes_ += was_written * page_;
     if (runs_.empty() || runs_.back().address + runs_.back().bytes != address ||
         runs_.back().was_written != was_written || runs_.back().bytes >= kMaxRunBytes) {
@@ -67,20 +68,47 @@ class RunFinder {
   uint64_t written_bytes_ = 0;
 };
 
+// We start at the highest address, so that the Java heap comes last. If kMaxWrittenBytes is reached, the pages left out
+// are then the heap's, whose faults are the cheapest.
+std::vector<WorkingSet::Run> find_runs() {
+  try {
+    RunFinder finder;
+    const std::vector<MemoryRegion> regions = parse_memory_map(read_file("/proc/self/maps"));
+    std::for_each(regions.rbegin(), regions.rend(), [&finder](const MemoryRegion& each) { finder.add_region(each); });
+    return {finder.runs().begin(), finder.runs().begin() + std::min(std::ssize(finder.runs()), WorkingSet::kMostRuns)};
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+// The kernel maps a file's pages in batches, so most of those that are present were never read. A spare has the time to
+// map them all, but a restored app's caller is waiting.
+void save_working_set(const SavedSet& destination) {
+  std::vector<WorkingSet::Run> runs = find_runs();
+  std::erase_if(runs, [](const WorkingSet::Run& run) { return run.was_written == 0; });
+  const std::string_view bytes(reinterpret_cast<const char*>(runs.data()), std::span(runs).size_bytes());
+  const std::string contents = concat(destination.heading, bytes);
+  try {
+    if (is_within_file_size_limit(contents.size())) replace_file(destination.path, contents);
+  } catch (const SystemError&) {
+    return;  // The disk is full.
+  }
+}
+
 }  // namespace
 
 void prepare_to_record_working_set(int file) { recorded_set = map_working_set(file, PROT_READ | PROT_WRITE); }
 
+void prepare_to_save_working_set(std::string path, std::string heading) {
+  saved_set = new SavedSet{std::move(path), std::move(heading)};
+}
+
 void record_working_set() {
+  if (const SavedSet* const destination = saved_set.exchange(nullptr)) save_working_set(*destination);
   if (recorded_set == nullptr || recorded_set->is_claimed.exchange(1) != 0) return;
-  RunFinder finder;
-  // We start at the highest address, so that the Java heap comes last. If kMaxWrittenBytes is reached, the pages left
-  // out are then the heap's, whose faults are the cheapest.
-  const std::vector<std::string> mappings = split(trim(try_read_file("/proc/self/maps").value_or("")), '\n');
-  std::for_each(mappings.rbegin(), mappings.rend(), [&finder](const std::string& line) { finder.add_mapping(line); });
-  const size_t count = std::min(finder.runs().size(), recorded_set->runs.size());
-  std::copy_n(finder.runs().begin(), count, recorded_set->runs.begin());
-  recorded_set->run_count = static_cast<uint32_t>(count);
+  const std::vector<WorkingSet::Run> runs = find_runs();
+  std::ranges::copy(runs, recorded_set->runs.begin());
+  recorded_set->run_count = static_cast<uint32_t>(runs.size());
 }
 
 void load_working_set(int file, int socket) {
@@ -92,9 +120,7 @@ void load_working_set(int file, int socket) {
   for (const WorkingSet::Run& run : std::span(set->runs).first(std::min<size_t>(set->run_count, set->runs.size()))) {
     if (bytes >= kBytesBetweenLooks && (bytes = 0, poll(&request, 1, 0) != 0)) break;
     bytes += run.bytes;
-    // This fails for memory that only the app that wrote the list had mapped. Before Linux 5.14 it always fails.
-    madvise(reinterpret_cast<void*>(static_cast<uintptr_t>(run.address)), run.bytes,
-            run.was_written != 0 ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
+    run.fault_in();
   }
   munmap(set, sizeof(WorkingSet));
 }

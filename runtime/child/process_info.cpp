@@ -24,7 +24,7 @@ namespace {
 constexpr std::string_view kStartMark = "app started at tick ";
 
 struct OwnRun {
-  uint64_t start_tick = 0;  // since the machine's boot, as in /proc/PID/stat
+  std::optional<uint64_t> start_tick;  // since the machine's boot; unset if /proc/PID/stat has the true value
   std::vector<std::string> command_line;
   bool is_in_proc = false;  // whether /proc/self/cmdline has the whole command line
 };
@@ -47,7 +47,7 @@ void publish_start(uint64_t tick) {
 }
 
 std::optional<uint64_t> start_tick_of_app(pid_t pid) {
-  if (pid == getpid()) return own_run != nullptr ? std::optional(own_run->start_tick) : std::nullopt;
+  if (pid == getpid()) return own_run != nullptr ? own_run->start_tick : std::nullopt;
   if (!runs_template_program(pid)) return std::nullopt;
   const std::string mappings = try_read_file(concat("/proc/", pid, "/maps")).value_or("");
   const size_t mark = mappings.find(kStartMark);
@@ -182,13 +182,13 @@ void internal::ProcessInfo::intercept(JNIEnv* env, jclass handle, jclass info) {
 
 RegJNIRec process_info_natives() { return REG_JNI(register_zygote_internal_ProcessInfo); }
 
-void begin_process_info(const Program& program) {
+void begin_process_info(const Program& program, ProcessStart start) {
   const bool is_given = !program.shown_command_line.empty();
-  own_run = new OwnRun{.start_tick = current_tick(),
+  own_run = new OwnRun{.start_tick = start == ProcessStart::kWithRequest ? std::optional(current_tick()) : std::nullopt,
                        .command_line = is_given ? program.shown_command_line
                                                 : equivalent_command_line(TemplateContext::instance(), program),
                        .is_in_proc = is_given && has_own_process_title()};
-  publish_start(own_run->start_tick);
+  if (own_run->start_tick) publish_start(*own_run->start_tick);
 }
 
 }  // namespace zygote

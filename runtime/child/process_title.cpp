@@ -1,7 +1,6 @@
 #include "runtime/child/process_title.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -14,6 +13,8 @@
 #include "base/files.h"
 #include "base/process/procfs.h"
 
+extern "C" void* __curbrk;  // NOLINT(*-reserved-identifier,*-identifier-naming,cert-dcl*): glibc's own name
+
 namespace zygote {
 namespace {
 
@@ -22,20 +23,11 @@ bool is_title_shown = false;
 
 uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-// PR_SET_MM_MAP sets the program break along with the command line, so it would undo any move of the break that another
-// thread's malloc had just made. This function therefore fixes the break for good. It maps a page just above the break,
-// which then cannot grow. It then allocates until malloc has to get memory elsewhere, after which malloc no longer
-// lowers the break either.
-void pin_program_break() {
-  const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
-  const uintptr_t end = (address_of(sbrk(0)) + page - 1) / page * page;
-  (void)mmap(reinterpret_cast<void*>(end), page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-  constexpr size_t kBelowMmapThreshold = size_t{64} << 10;
-  std::vector<std::string> blocks;
-  do {
-    blocks.emplace_back().reserve(kBelowMmapThreshold);
-  } while (address_of(blocks.back().data()) < end && blocks.size() < 64);
-}
+// The program break must stay where it is. PR_SET_MM_MAP sets it along with the command line, and so would undo a move
+// that another thread's malloc had just made. A restored process has its loader's break, which is elsewhere. glibc
+// keeps a copy of the break. With that copy at the top of the address space, sbrk() always fails, and malloc maps its
+// memory instead.
+void pin_program_break() { __curbrk = reinterpret_cast<void*>(UINTPTR_MAX); }
 
 // A 64-bit kernel expects its own layout of prctl_mm_map even from a 32-bit process. In that layout the pointer `auxv`
 // has 64 bits, which moves the last two fields. So a 32-bit process tries again with the wider layout.
@@ -55,7 +47,6 @@ bool set_memory_layout() {
 }  // namespace
 
 void prepare_process_title() {
-  pin_program_break();
   using enum ProcessStat::Field;
   const ProcessStat stat = ProcessStat::read("/proc/self").value();
   memory_layout = {.start_code = stat[kCodeStart],
@@ -66,6 +57,7 @@ void prepare_process_title() {
                    .brk = address_of(sbrk(0)),
                    .start_stack = stat[kStackStart],
                    .exe_fd = ~0U};
+  pin_program_break();
 }
 
 void adopt_command_line(std::span<const std::string> arguments, std::span<const std::string> environment) {

@@ -3,6 +3,7 @@ add_library(zygote_frozen STATIC
   frozen/fork_server.cpp
   frozen/held_locks.cpp
   frozen/parking.cpp
+  frozen/snapshot.cpp
 )
 target_compile_options(zygote_frozen PRIVATE -fno-exceptions)
 target_link_libraries(zygote_frozen PUBLIC zygote_base zygote_plan)
@@ -14,4 +15,4 @@ add_library(zygote_fork STATIC
   exit_word.cpp
   survey.cpp
 )
-target_link_libraries(zygote_fork PUBLIC zygote_frozen ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(zygote_fork PUBLIC zygote_frozen ${CMAKE_DL_LIBS} Threads::Threads PRIVATE zygote_process)

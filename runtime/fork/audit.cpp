@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/process/memory_map.h"
 #include "base/text.h"
 #include "base/unix_socket.h"
 
@@ -47,20 +48,17 @@ void audit_descriptor(const OpenDescriptor& descriptor) {
 }
 
 void audit_mappings() {
-  std::string mapping;
-  for (const std::string& line : split(read_file("/proc/self/smaps"), '\n')) {
-    const std::string_view first_word = std::string_view(line).substr(0, line.find(' '));
-    if (!first_word.ends_with(':')) mapping = line.substr(std::min(line.find_first_of("/["), line.size()));
-    if (first_word != "VmFlags:") continue;
-    const auto has = [&line](std::string_view flag) { return line.find(concat(' ', flag, ' ')) != std::string::npos; };
-    const std::string name = mapping.empty() ? "anonymous memory" : printable(mapping);
-    if (has("sh") && has("wr")) {
-      const bool is_heap = mapping.find("java_heap") != std::string::npos;
+  for (const MemoryRegion& region : parse_memory_map(read_file("/proc/self/smaps"))) {
+    const std::string name = region.name.empty() ? "anonymous memory" : printable(region.name);
+    if (region.has_flag("sh") && region.has_flag("wr")) {
+      const bool is_heap = region.name.find("java_heap") != std::string::npos;
       throw Error(concat("children would share a writable mapping of ", name,
                          is_heap ? "; use Serial, Parallel or G1 rather than ZGC" : kLeaveItToMain));
     }
-    if (has("dc")) throw Error(concat("children would lose a MADV_DONTFORK mapping of ", name, kLeaveItToMain));
-    if (has("ss")) throw Error("threads with shadow stacks cannot be revived; turn them off in GLIBC_TUNABLES");
+    if (region.has_flag("dc"))
+      throw Error(concat("children would lose a MADV_DONTFORK mapping of ", name, kLeaveItToMain));
+    if (region.has_flag("ss"))
+      throw Error("threads with shadow stacks cannot be revived; turn them off in GLIBC_TUNABLES");
   }
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <span>
 
+#include "runtime/fork/frozen/movable_clock.h"
 #include "runtime/hotspot/local_symbols.h"
 
 namespace zygote {
@@ -21,9 +22,7 @@ struct ClockReadings {
 
 ClockReadings readings;
 
-int64_t read_vm_clock(const int64_t* origin) {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count() - *origin;
-}
+int64_t read_vm_clock(const int64_t* origin) { return movable_clock.now().count() - *origin; }
 
 // The start of the uptime is a field of HotSpot's output stream `tty`, after a pointer and a few counters. We do not
 // know its offset, but the JVM sets it to 1, so we look for the only word with that value.

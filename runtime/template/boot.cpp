@@ -19,6 +19,7 @@
 #include "runtime/hotspot/profile_room.h"
 #include "runtime/hotspot/vm_clock.h"
 #include "runtime/hotspot/vm_threads.h"
+#include "runtime/image/file_reads.h"
 #include "runtime/natives/lifecycle.h"
 #include "runtime/natives/table.h"
 #include "runtime/template/exit_trap.h"
@@ -196,8 +197,11 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   if (spec.runs_application_code()) Template::watchLateProperties(env, context.java.get());
   note_loaded_libraries();
   if (spec.platform) announce_template(env);
+  const bool notes_reads = spec.may_be_saved && spec.runs_application_code();
+  if (notes_reads) note_file_reads(context.vm.jdk(), {});
   for (const std::string& library : spec.native_libraries) {
     Template::loadLibrary(env, context.java.get(), platform_string(env, library).get());
+    if (notes_reads) note_file_reads(context.vm.jdk(), spec.native_libraries);
   }
   const jint initialized = preload(env, context);
   if (has_warm_up) warm_up(env, context, std::get<WarmTemplate>(spec.kind));

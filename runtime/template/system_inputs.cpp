@@ -4,6 +4,8 @@
 #include <link.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 #include <span>
@@ -76,16 +78,15 @@ void add_locale_files(std::vector<std::string>& files) {
   }
 }
 
-std::set<std::string> names_of_libraries() {
-  std::set<std::string> names;
+std::set<std::string> paths_of_libraries() {
+  std::set<std::string> paths;
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* found) {
-        if (*library->dlpi_name == '/')
-          static_cast<std::set<std::string>*>(found)->emplace(file_name(library->dlpi_name));
+        if (*library->dlpi_name == '/') static_cast<std::set<std::string>*>(found)->emplace(library->dlpi_name);
         return 0;
       },
-      &names);
-  return names;
+      &paths);
+  return paths;
 }
 
 // Some builds of the JDK, such as conda's, make the dynamic loader search folders that lie beside the JDK's own.
@@ -136,9 +137,19 @@ std::vector<std::string> files_in_use(const TemplateSpec& spec, const Jdk& jdk) 
     if (!path.empty() && !jdk.contains(path)) files.push_back(path);
   }
   for (const std::string& folder : absolute_folders(spec.library_path)) {
-    for (const std::string& name : names_of_libraries()) files.push_back(concat(folder, '/', name));
+    for (const std::string& path : paths_of_libraries()) files.push_back(concat(folder, '/', file_name(path)));
   }
   return files;
+}
+
+bool has_foreign_libraries(const Jdk& jdk) {
+  constexpr auto kOfSystem =
+      std::to_array<std::string_view>({"ld-linux*", "libc.so*", "libdl.so*", "libgcc_s.so*", "libm.so*", "libnss_*",
+                                       "libpthread.so*", "librt.so*", "libstdc++.so*", "libz.so*"});
+  return std::ranges::any_of(paths_of_libraries(), [&](const std::string& path) {
+    const auto matches = [&path](std::string_view pattern) { return matches_pattern(pattern, file_name(path)); };
+    return !jdk.contains(path) && std::ranges::none_of(kOfSystem, matches);
+  });
 }
 
 }  // namespace zygote

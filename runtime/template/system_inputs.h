@@ -18,4 +18,7 @@ std::vector<std::string> files_sought_at_start(const TemplateSpec& spec);
 // one that is loaded.
 std::vector<std::string> files_in_use(const TemplateSpec& spec, const Jdk& jdk);
 
+// Returns whether the process has loaded a library that is neither the JDK's nor one that the JDK needs.
+bool has_foreign_libraries(const Jdk& jdk);
+
 }  // namespace zygote

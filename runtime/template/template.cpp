@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -10,10 +11,13 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "protocol/frame.h"
+#include "protocol/image/loader.h"
 #include "protocol/template/fingerprints.h"
 #include "runtime/child/app.h"
 #include "runtime/child/process_title.h"
 #include "runtime/fork/frozen/fork_server.h"
+#include "runtime/fork/frozen/movable_clock.h"
+#include "runtime/image/clock_hooks.h"
 #include "runtime/natives/jni/exceptions.h"
 #include "runtime/template/boot.h"
 #include "runtime/template/fork_point.h"
@@ -35,6 +39,28 @@ void reserve_descriptors() {
   check(dup2(nothing, STDIN_FILENO), "cannot replace standard input");
   for (int fd = nothing + 1; fd < kReservedDescriptors; ++fd)
     check(dup3(nothing, fd, O_CLOEXEC), "cannot reserve descriptors");
+}
+
+[[noreturn]] void restore_template(Frame frame) {
+  RestoreOrder order = decode_restore_order(frame.payload);
+  UniqueFd file(check(fcntl(frame.descriptors.front().get(), F_DUPFD_CLOEXEC, kReservedDescriptors), "cannot open"));
+  frame.descriptors.clear();
+  reserve_descriptors();
+  restore_image({Image::read(order.image, std::move(file)), std::move(order.stamps)}, std::nullopt,
+                {.message = "the kernel refused a step of the restore\n"});
+}
+
+// On aarch64, functions may sign their return addresses with a key that each exec() replaces, so a saved thread could
+// not return in a restored process. Functions that have signed theirs already cannot return once this is off. So the
+// system call is inlined into run_template(), which never returns.
+[[gnu::always_inline]] inline void turn_off_pointer_authentication() {
+#if defined(__aarch64__)
+  constexpr int kAllKeys = PR_PAC_APIAKEY | PR_PAC_APIBKEY | PR_PAC_APDAKEY | PR_PAC_APDBKEY;
+  asm volatile("mov x8, %0; mov x0, %1; mov x1, %2; mov x2, #0; mov x3, #0; mov x4, #0; svc #0"
+               :
+               : "i"(SYS_prctl), "i"(PR_PAC_SET_ENABLED_KEYS), "i"(kAllKeys)
+               : "x0", "x1", "x2", "x3", "x4", "x8", "memory");
+#endif
 }
 
 void* java_main_thread(void* argument) {
@@ -69,6 +95,7 @@ void start_java_main_thread(TemplateContext& context) {
 // A child's first thread runs this. It adjusts the JIT while the app starts, and then sleeps for ever, because the
 // leader of a thread group must outlive the other threads.
 [[noreturn]] void lead_child(TemplateContext& context) {
+  wake_timed_waits();
   context.is_app.wait(false);
   context.tiers->follow_startup(count_revealed_classes);
   for (;;) pause();
@@ -81,14 +108,21 @@ void run_template() {
   try {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prepare_process_title();
-    const std::optional<Frame> spec = FrameReader().read(STDIN_FILENO);
-    if (!spec) _exit(1);
+    std::optional<Frame> order = FrameReader().read(STDIN_FILENO);
+    if (!order) _exit(1);
     control = check(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kReservedDescriptors), "the limit on open files is too low");
+    if (!order->descriptors.empty()) restore_template(*std::move(order));
     reserve_descriptors();
-    TemplateSpec wanted = decode_template_spec(spec->payload);
+    TemplateSpec wanted = decode_template_spec(order->payload);
     if (wanted.fingerprint != kTemplateFingerprint)
       throw Error("the template is from another version of zygote than this daemon: restart the daemon");
     TemplateContext context(control, std::move(wanted));
+    if (context.spec.may_be_saved) {
+      turn_off_pointer_authentication();
+      give_vm_movable_clock();
+      // The program's own timers would take the jump to the kernel's clock for time that has passed.
+      if (!context.spec.runs_application_code()) movable_clock.start_near_zero();
+    }
     start_java_main_thread(context);
     serve_fork_point(control);
     lead_child(context);

@@ -41,6 +41,12 @@ void TemplateContext::watch_file(const std::string& path) {
   if (!inputs.contains(path)) inputs.emplace(path, FileStamp::take(path));
 }
 
+void TemplateContext::update_stamps(std::span<const FileStamp> stamps) {
+  for (const FileStamp& stamp : stamps) {
+    if (const auto input = inputs.find(stamp.path); input != inputs.end()) input->second = stamp;
+  }
+}
+
 std::string boot_frame(const BootEvent& event) { return with_length_header(encode(event)); }
 
 }  // namespace zygote

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct TemplateContext {
   // Returns the value of java.class.path for the program.
   [[nodiscard]] std::string class_path_of(const Program& program) const;
   void watch_file(const std::string& path);
+  // Accepts the files that a restored template has found in place of those that it read. Their contents are the same.
+  void update_stamps(std::span<const FileStamp> stamps);
 
   const int control;  // This is the template's socket to the daemon. It is closed in children.
   const TemplateSpec spec;

@@ -12,12 +12,14 @@ namespace {
 
 constexpr std::string_view kLockFree =
     // System calls
-    "_exit clone close dup3 fcntl64 fstat64 getdents64 getpid gettid ioctl lseek64 mount open64 prctl pthread_sigmask "
-    "recv recvmsg sched_setscheduler send setpriority setsid sigaction socket syscall tgkill unshare usleep "
+    "_exit clone close dup3 fcntl64 fstat64 getdents64 getpid gettid ioctl lseek64 madvise mount open64 prctl "
+    "pthread_sigmask "
+    "recv recvmsg sched_setscheduler send sendmsg setpriority setsid sigaction socket syscall tgkill unshare usleep "
     "_ZNSt6chrono3_V212steady_clock3nowEv "
     // Functions that touch only their arguments and their own thread, and data
     "__errno_location __libc_current_sigrtmin getcontext memcmp memcpy memmove memset pthread_self setcontext "
-    "pthread_getspecific sigfillset strlen __rseq_offset __rseq_size __stack_chk_guard _GLOBAL_OFFSET_TABLE_ "
+    "pthread_getspecific sigaddset sigfillset sigismember strlen __rseq_offset __rseq_size __stack_chk_guard "
+    "_GLOBAL_OFFSET_TABLE_ "
     // The checked variants of some of these, which a build with _FORTIFY_SOURCE calls instead
     "__memcpy_chk __memmove_chk __memset_chk __open64_2 __recv_chk "
     // For when the process is lost anyway

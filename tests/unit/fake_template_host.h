@@ -77,6 +77,7 @@ struct TemplateState {
   unsigned freshness_checks = 0;
   bool is_backlogged = false;
   Callback caught_up;
+  OnResult<std::string> on_saved;
   bool has_closed_its_socket = false;
   bool is_killed = false;
   bool is_destroyed = false;
@@ -103,6 +104,10 @@ class FakeTemplate final : public Template {
     state_->caught_up = std::move(caught_up);
     return state_->is_backlogged;
   }
+  [[nodiscard]] PendingCall save(OnResult<std::string> then) override {
+    state_->on_saved = std::move(then);
+    return {};
+  }
   void kill() override { state_->is_killed = true; }
   [[nodiscard]] std::optional<std::string> changed_input() const override {
     ++state_->freshness_checks;
@@ -121,8 +126,8 @@ class FakeTemplateHost final : public TemplateHost {
   [[nodiscard]] Scheduler& scheduler() override { return clock; }
 
   [[nodiscard]] PendingCall resolve(const Config& config, OnResult<ResolvedTemplate> then) override {
-    return clock.call_after(resolving_takes, [config, then = std::move(then)] {
-      std::packaged_task<ResolvedTemplate()> task([&config] { return resolve_without_files(config); });
+    return clock.call_after(resolving_takes, [this, config, then = std::move(then)] {
+      std::packaged_task<ResolvedTemplate()> task([&] { return resolve_without_files(config); });
       task();
       then(task.get_future());
     });
@@ -148,15 +153,17 @@ class FakeTemplateHost final : public TemplateHost {
   std::chrono::milliseconds resolving_takes{};
   std::set<std::string> changed_files;
   uint64_t profile_size = 0;
+  std::shared_ptr<VerifiedImage> image;  // what a cache holds
 
  private:
-  static ResolvedTemplate resolve_without_files(const Config& config) {
+  [[nodiscard]] ResolvedTemplate resolve_without_files(const Config& config) const {
     if (config.java_home == "missing") throw Error("there is no JDK");
     ResolvedTemplate resolved{.spec = {.vm_options = config.vm_options, .class_path = config.class_path}};
     if (!config.profile.empty()) resolved.spec.profile = {.path = config.profile, .is_learned = config.learn};
     if (!config.warm_up.empty()) resolved.spec.kind = WarmTemplate{.command = {config.warm_up}};
     if (config.is_stand_in) resolved.spec.kind = StandInTemplate{};
     for (const std::string& entry : config.class_path) resolved.inputs.push_back({.path = entry});
+    if (!config.cache.empty()) resolved.cache = {.found = config.ignores_image ? nullptr : image};
     return resolved;
   }
 };

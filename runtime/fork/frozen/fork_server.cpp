@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -13,15 +14,23 @@
 #include "base/process/plan.h"
 #include "base/signal_mask.h"
 #include "base/unique_fd.h"
+#include "protocol/image/snapshot_offer.h"
 #include "protocol/template/child_report.h"
+#include "runtime/fork/frozen/movable_clock.h"
 #include "runtime/fork/frozen/parking.h"
+#include "runtime/fork/frozen/snapshot.h"
 
 namespace zygote {
 namespace {
 
-// The daemon asks for a child by sending one byte with a socket attached. The result is empty if the byte came without
-// a descriptor. The template exits here when the daemon closes `control`.
-UniqueFd receive_child_socket(int control) {
+struct ForkOrder {
+  char kind = 0;    // kForkChild or kForkSnapshot
+  UniqueFd socket;  // empty if the byte came without a descriptor
+};
+
+// The daemon asks for a fork by sending one byte with a socket attached. The template exits here when the daemon closes
+// `control`.
+ForkOrder receive_order(int control) {
   char byte = 0;
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> buffer{};
   iovec data{&byte, 1};
@@ -29,7 +38,7 @@ UniqueFd receive_child_socket(int control) {
   if (TEMP_FAILURE_RETRY(recvmsg(control, &message, MSG_CMSG_CLOEXEC)) <= 0) _exit(0);
   int socket = -1;
   if (const cmsghdr* part = CMSG_FIRSTHDR(&message)) std::memcpy(&socket, CMSG_DATA(part), sizeof socket);
-  return UniqueFd(socket);
+  return {byte, UniqueFd(socket)};
 }
 
 // The JDK reads a jar by seeking and then reading. Forked processes share the offset of an inherited file, so children
@@ -65,36 +74,76 @@ std::string_view report_of(FreezeResult result, const FreezeReports& reports) {
   return result == FreezeResult::kOwnedMutexHeld ? reports.owned_mutex_held : reports.frozen;
 }
 
-int serve_forks(int control, const ProcessSurvey& survey) {
-  for (;;) {
-    UniqueFd socket = receive_child_socket(control);
-    if (!socket) continue;
-    const pid_t pid = fork_frozen();
-    if (pid < 0) send_report(socket.get(), ChildReport::failure("fork", errno));
-    if (pid != 0) continue;
+void thaw_child(int socket, const ProcessSurvey& survey) {
+  send_report(socket, {.stage = ChildReport::Stage::kForked, .pid = getpid()});
+  specialize(socket, survey);
+  if (const int error = revive_threads()) fail_child(socket, "revive threads", error);
+  release_threads();
+}
 
+// Under java, each thread inherits the launcher's signal mask, except that HotSpot unblocks the signals that it needs.
+void inherit_blocked_signals(const sigset_t& blocked) {
+  constexpr std::array kNeeded{SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGUSR2, SIGHUP, SIGINT, SIGTERM, SIGQUIT};
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (sigismember(&blocked, signal) == 1 && std::ranges::count(kNeeded, signal) == 0) block_in_parked_threads(signal);
+  }
+}
+
+// If java starts with a standard stream closed, the first file that the JVM opens gets that number. That file is
+// read-only, so writes to the stream fail, and no later file can get the number. A read-only /dev/null does the same.
+void fill_closed_standard_streams() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) {
+  // Once several threads run, each copy of a page makes the kernel interrupt the other processors to flush their TLBs.
+  for (const WorkingSet::Run& run : handover.working_set) run.fault_in();
+  fill_closed_standard_streams();
+  inherit_blocked_signals(handover.blocked_signals);
+  const bool starts_alone = handover.has_room_for_threads && survey.main_thread != 0;
+  if ((starts_alone ? revive_main_thread() : revive_threads()) != 0) take_way_out(handover);
+  release_threads();
+  return {.handover = &handover, .has_late_threads = starts_alone};
+}
+
+Thaw serve_forks(int control, const ProcessSurvey& survey, std::string_view report_of_freeze) {
+  const Handover* handover = nullptr;
+  for (;;) {
+    ForkOrder order = receive_order(control);
+    if (!order.socket) continue;
+    const pid_t pid = fork_frozen();
+    if (pid < 0) send_report(order.socket.get(), ChildReport::failure("fork", errno));
+    if (pid != 0) continue;
     close(control);
-    send_report(socket.get(), {.stage = ChildReport::Stage::kForked, .pid = getpid()});
-    specialize(socket.get(), survey);
-    if (const int error = revive_threads()) fail_child(socket.get(), "revive threads", error);
-    release_threads();
-    return socket.release();
+    if (order.kind != kForkSnapshot) {
+      thaw_child(order.socket.get(), survey);
+      return {.socket = order.socket.release(), .handover = handover};
+    }
+    // The rest runs in a restored process. If that is a daemon's template, it has its own socket at `control`.
+    handover = &offer_snapshot(order.socket.release());
+    movable_clock.continue_after_freeze();
+    if (handover->becomes_app) return thaw_restored_app(*handover, survey);
+    send_or_exit(control, report_of_freeze);
   }
 }
 
 }  // namespace
 
-int freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
-                     std::chrono::milliseconds timeout) noexcept {
+Thaw freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
+                      std::chrono::milliseconds timeout) noexcept {
   // If the JVM's handler received a signal on this thread, it would queue the signal in memory, and every later child
   // would act on it. So the frozen template blocks all signals.
   const sigset_t usual = block_all_signals();
   const FreezeResult result = freeze_threads(survey, timeout);
+  movable_clock.note_freeze();
+  movable_clock.continue_after_freeze();
   send_or_exit(control, report_of(result, reports));
   if (result != FreezeResult::kFrozen) _exit(1);
-  const int socket = serve_forks(control, survey);
-  set_signal_mask(usual);
-  return socket;
+  const Thaw thaw = serve_forks(control, survey, reports.frozen);
+  set_signal_mask(thaw.is_restored_app() ? thaw.handover->blocked_signals : usual);
+  return thaw;
 }
 
 void send_or_exit(int socket, std::string_view bytes) noexcept {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string_view>
 
+#include "protocol/image/handover.h"
 #include "runtime/fork/frozen/process_survey.h"
 
 namespace zygote {
@@ -16,15 +17,24 @@ struct FreezeReports {
   std::string_view owned_mutex_held;
 };
 
+// How a process has come to be thawed.
+struct Thaw {
+  int socket = -1;                     // a forked child's socket to the daemon
+  const Handover* handover = nullptr;  // set if the process or its template was restored from an image
+  bool has_late_threads = false;       // whether all but the main thread are still parked
+
+  [[nodiscard]] bool is_restored_app() const { return handover != nullptr && handover->becomes_app; }
+};
+
 // Does everything from the freeze to the thaw. It stops the other threads and reports that on `control`, or reports why
 // it could not and exits. It then forks a child for each socket that arrives on `control`. The child reads its Plan
 // from that socket, applies it and thaws, and reports its progress as protocol/template/child_report.h describes. The
 // template never sees a request, so no child can find an earlier request in its memory.
 //
-// This function returns only in a child, once the child's threads are running. The result is the child's socket. The
-// template exits when `control` closes.
-int freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
-                     std::chrono::milliseconds timeout) noexcept;
+// The daemon may also ask for a snapshot, from which it makes an image. This function returns only in a child, or in an
+// app that was restored from an image, once its main thread is running. The template exits when `control` closes.
+Thaw freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
+                      std::chrono::milliseconds timeout) noexcept;
 
 // Sends all the bytes, or exits the process if the other end of the socket has been closed.
 void send_or_exit(int socket, std::string_view bytes) noexcept;

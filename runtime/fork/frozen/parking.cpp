@@ -31,14 +31,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// The state that the kernel keeps for each thread, and that clone() does not copy.
-struct KernelThreadState {
-  void* robust_list = nullptr;
-  size_t robust_list_size = 0;
-  void* exit_word = nullptr;  // The kernel clears this word when the thread ends. pthread_join() waits for that.
-  std::array<char, 16> name{};
-};
-
 // All that is needed to revive one thread. It is a local variable of the signal handler, so it lives on the parked
 // thread's own stack.
 struct ParkedThread {
@@ -51,6 +43,8 @@ struct ParkedThread {
   pid_t* id_in_vm;  // null unless the thread is HotSpot's
   pid_t id_in_template;
   KernelThreadState kernel;
+  sigset_t* signal_mask;  // The thread gets this mask when it returns from the handler.
+  int releases_before_thaw;
   std::atomic<bool> is_revived;
 };
 
@@ -90,12 +84,13 @@ void wake_parked_threads() {
   syscall(SYS_futex, &release_count, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
-KernelThreadState save_kernel_state() {
-  KernelThreadState state;
-  syscall(SYS_get_robust_list, 0, &state.robust_list, &state.robust_list_size);
-  prctl(PR_GET_NAME, state.name.data());
-  state.exit_word = surveyed->exit_word_offset ? own_descriptor() + *surveyed->exit_word_offset : ask_for_exit_word();
-  return state;
+// A new thread is not registered for restartable sequences (rseq). glibc's sched_getcpu() reads the rseq area, so
+// without this it would keep returning the CPU on which the thread last ran in the template.
+void register_for_rseq() {
+#if __has_include(<sys/rseq.h>)
+  char* const area = static_cast<char*>(__builtin_thread_pointer()) + __rseq_offset;
+  if (__rseq_size != 0) syscall(SYS_rseq, area, std::max(32U, __rseq_size), 0, RSEQ_SIG);
+#endif
 }
 
 void restore_kernel_state(const KernelThreadState& state) {
@@ -107,7 +102,7 @@ void restore_kernel_state(const KernelThreadState& state) {
 // This is the signal handler that parks a thread. In the template it returns only if the freeze must let the threads
 // run again, so that one can release a lock. In a child, a new kernel thread resumes at the return from getcontext().
 // When that thread returns from the handler, the kernel restores the registers and signal mask of the parked thread.
-void park(int /*signal*/) {
+void park(int /*signal*/, siginfo_t* /*details*/, void* interrupted) {
   const int saved_errno = errno;
   const int releases_so_far = release_count;
   ParkedThread self;
@@ -115,6 +110,7 @@ void park(int /*signal*/) {
   self.cached_id = own_cached_id();
   self.id_in_vm = own_id_in_vm();
   self.id_in_template = gettid();
+  self.signal_mask = &static_cast<ucontext_t*>(interrupted)->uc_sigmask;
   self.kernel = save_kernel_state();
   getcontext(&self.context);
   if (!self.is_revived) {
@@ -126,23 +122,29 @@ void park(int /*signal*/) {
   errno = saved_errno;
 }
 
-int releases_before_thaw = 0;
-
 // A child's new kernel thread starts here, on the small revival stack, and then jumps into park() on the old stack.
 int revive(void* argument) {
   auto& self = *static_cast<ParkedThread*>(argument);
   restore_kernel_state(self.kernel);
-#if __has_include(<sys/rseq.h>)
-  // A new thread is not registered for restartable sequences (rseq). glibc's sched_getcpu() reads the rseq area, so
-  // without this it would keep returning the CPU on which the thread last ran in the template.
-  if (__rseq_size != 0) {
-    syscall(SYS_rseq, static_cast<char*>(self.thread_pointer) + __rseq_offset, std::max(32U, __rseq_size), 0, RSEQ_SIG);
-  }
-#endif
-  wait_for_release(releases_before_thaw);  // No thread may run until all copies of the thread ids are right.
+  register_for_rseq();
+  wait_for_release(self.releases_before_thaw);  // No thread may run until all copies of the thread ids are right.
   self.is_revived = true;
   setcontext(&self.context);
   std::abort();
+}
+
+// Returns 0 or an errno.
+int create_kernel_thread(ParkedThread& thread) {
+  // These are the flags that pthread_create() uses, except that revive() sets the exit word itself. CLONE_PARENT_SETTID
+  // makes the kernel write the new thread's id into glibc's copy.
+  constexpr int kFlags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SYSVSEM | CLONE_SIGHAND | CLONE_THREAD |
+                         CLONE_SETTLS | CLONE_PARENT_SETTID;
+  thread.releases_before_thaw = release_count;
+  char* const stack_top = thread.revival_stack.data() + thread.revival_stack.size();
+  const pid_t id = clone(revive, stack_top, kFlags, &thread, thread.cached_id, thread.thread_pointer);
+  if (id < 0) return errno;
+  if (thread.id_in_vm != nullptr) *thread.id_in_vm = id;
+  return 0;
 }
 
 // Sends the park signal to each thread only once in each attempt to freeze. Real-time signals are queued, so a second
@@ -203,6 +205,15 @@ ParkedThread* find_parked(pid_t id_in_template) {
   return thread;
 }
 
+void put_first(pid_t id_in_template) {
+  ParkedThread* const wanted = find_parked(id_in_template);
+  ParkedThread* before = parked_threads;
+  if (wanted == nullptr || wanted == before) return;
+  while (before->next != wanted) before = before->next;
+  before->next = wanted->next;
+  wanted->next = parked_threads.exchange(wanted);
+}
+
 }  // namespace
 
 void* ask_for_exit_word() noexcept {
@@ -210,11 +221,25 @@ void* ask_for_exit_word() noexcept {
   return prctl(PR_GET_TID_ADDRESS, &address) == 0 ? reinterpret_cast<void*>(static_cast<uintptr_t>(address)) : nullptr;
 }
 
+KernelThreadState save_kernel_state() noexcept {
+  KernelThreadState state;
+  syscall(SYS_get_robust_list, 0, &state.robust_list, &state.robust_list_size);
+  prctl(PR_GET_NAME, state.name.data());
+  state.exit_word = surveyed->exit_word_offset ? own_descriptor() + *surveyed->exit_word_offset : ask_for_exit_word();
+  return state;
+}
+
+void continue_as_thread(const KernelThreadState& state) noexcept {
+  *own_cached_id() = gettid();
+  restore_kernel_state(state);
+  register_for_rseq();
+}
+
 FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::milliseconds timeout) noexcept {
   surveyed = &survey;
   struct sigaction action {};
-  action.sa_handler = park;
-  action.sa_flags = SA_RESTART;
+  action.sa_sigaction = park;
+  action.sa_flags = SA_RESTART | SA_SIGINFO;
   sigfillset(&action.sa_mask);
   sigaction(park_signal(), &action, &displaced_action);
 
@@ -231,7 +256,7 @@ FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::millisecon
     unpark_all();
   }
   sigaction(park_signal(), &displaced_action, nullptr);
-  releases_before_thaw = release_count;
+  put_first(survey.main_thread);
   return FreezeResult::kFrozen;
 }
 
@@ -245,23 +270,25 @@ pid_t fork_frozen() noexcept {
   return static_cast<pid_t>(pid);
 }
 
-int revive_threads() noexcept {
-  // These are the flags that pthread_create() uses, except that revive() sets the exit word itself. CLONE_PARENT_SETTID
-  // makes the kernel write the new thread's id into glibc's copy.
-  constexpr int kFlags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SYSVSEM | CLONE_SIGHAND | CLONE_THREAD |
-                         CLONE_SETTLS | CLONE_PARENT_SETTID;
+void block_in_parked_threads(int signal) noexcept {
   for (ParkedThread* thread = parked_threads; thread != nullptr; thread = thread->next) {
-    char* const stack_top = thread->revival_stack.data() + thread->revival_stack.size();
-    const pid_t id = clone(revive, stack_top, kFlags, thread, thread->cached_id, thread->thread_pointer);
-    if (id < 0) return errno;
-    if (thread->id_in_vm != nullptr) *thread->id_in_vm = id;
+    sigaddset(thread->signal_mask, signal);
+  }
+}
+
+int revive_main_thread() noexcept {
+  ParkedThread* const main = parked_threads;
+  parked_threads = main->next;
+  return create_kernel_thread(*main);
+}
+
+int revive_threads() noexcept {
+  for (ParkedThread* thread = parked_threads.exchange(nullptr); thread != nullptr; thread = thread->next) {
+    if (const int error = create_kernel_thread(*thread)) return error;
   }
   return 0;
 }
 
-void release_threads() noexcept {
-  parked_threads = nullptr;
-  wake_parked_threads();
-}
+void release_threads() noexcept { wake_parked_threads(); }
 
 }  // namespace zygote

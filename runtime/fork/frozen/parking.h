@@ -7,11 +7,20 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <chrono>
 
 #include "runtime/fork/frozen/process_survey.h"
 
 namespace zygote {
+
+// The state that the kernel keeps for each thread, and that clone() does not copy.
+struct KernelThreadState {
+  void* robust_list = nullptr;
+  size_t robust_list_size = 0;
+  void* exit_word = nullptr;  // The kernel clears this word when the thread ends. pthread_join() waits for that.
+  std::array<char, 16> name{};
+};
 
 enum class FreezeResult {
   kFrozen,
@@ -33,9 +42,17 @@ FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::millisecon
 // because it would wait for malloc's locks, and would mark the parked threads' stacks as free for reuse.
 pid_t fork_frozen() noexcept;
 
+// With these two, the first thread of a restored process takes the place of the one that was saved.
+KernelThreadState save_kernel_state() noexcept;
+void continue_as_thread(const KernelThreadState& state) noexcept;
+
+void block_in_parked_threads(int signal) noexcept;
+
 // In the child, creates a new kernel thread for each parked thread, and gives its id to glibc and HotSpot. The new
 // threads wait for release_threads(). Returns 0 or an errno.
 int revive_threads() noexcept;
+// Does that for ProcessSurvey::main_thread alone. A later revive_threads() then does it for the others.
+int revive_main_thread() noexcept;
 
 void release_threads() noexcept;
 

@@ -48,6 +48,8 @@ struct ProcessSurvey {
   std::vector<DataSegment> data_segments;
   std::vector<InheritedFile> files;
   std::optional<VmThreads> vm_threads;
+  // If this is set, a restored app may start with this thread alone. See runtime/image/late_threads.h.
+  pid_t main_thread = 0;
 };
 
 }  // namespace zygote

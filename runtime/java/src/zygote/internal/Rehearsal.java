@@ -1,6 +1,8 @@
 package zygote.internal;
 
 import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
@@ -11,7 +13,11 @@ import java.io.PrintStream;
 final class Rehearsal {
   private Rehearsal() {}
 
-  public static void main(String[] arguments) {
-    new PrintStream(new BufferedOutputStream(OutputStream.nullOutputStream(), 128), true).println(arguments[0]);
+  /** Prints to the file that the argument names, or nowhere if it is empty. A spare may not be allowed to open one. */
+  public static void main(String[] arguments) throws IOException {
+    try (OutputStream sink =
+             arguments[0].isEmpty() ? OutputStream.nullOutputStream() : new FileOutputStream(arguments[0])) {
+      new PrintStream(new BufferedOutputStream(sink, 128), true).println("rehearsal");
+    }
   }
 }

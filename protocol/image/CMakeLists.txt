@@ -1,0 +1,14 @@
+# The format of images, and the code that writes, checks and loads them.
+add_library(zygote_image STATIC
+  address_plan.cpp
+  conditions.cpp
+  image.cpp
+  loader.cpp
+  memory_plan.cpp
+  trampoline.cpp
+  verification.cpp
+  writer.cpp
+)
+target_link_libraries(zygote_image PUBLIC zygote_base PRIVATE zygote_fingerprints zygote_jdk zygote_process)
+# The assembler must see its code apart from the compiler's.
+set_source_files_properties(trampoline.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file_stamp.h"
+#include "protocol/messages.h"
+
+namespace zygote {
+
+// The app that a restored process is to become. Its descriptors, working directory and the like are the process's own.
+struct RestoredApp {
+  Program program;
+  std::vector<std::string> environment;
+  std::string notices;  // what java prints on standard error before main
+  std::string profile;  // where to add the classes that the app loads, or empty
+  bool may_leave_orphan = false;
+  // Where to write the app's own working set after `working_set_heading`, or empty.
+  std::string working_set_file;
+  std::string working_set_heading;
+};
+
+// The payload of a Handover.
+struct RestoredState {
+  std::vector<FileStamp> new_stamps;  // of inputs that have the same contents, but are no longer the same files
+  std::optional<RestoredApp> app;
+};
+
+}  // namespace zygote
