@@ -32,6 +32,11 @@ uint64_t ProcessStat::operator[](Field field) const {
   return parse_integer<uint64_t>(fields_.at(static_cast<size_t>(field) - kNumberOfState)).value_or(0);
 }
 
+bool has_process_ended(pid_t pid) {
+  const std::optional<ProcessStat> stat = ProcessStat::read(concat("/proc/", pid));
+  return !stat || stat->state() == 'Z';
+}
+
 MemoryUse memory_use(pid_t pid) {
   const std::string totals = try_read_file(concat("/proc/", pid, "/smaps_rollup")).value_or("");
   const auto total = [&totals](std::string_view key) { return find_number(totals, key).value_or(0); };

@@ -53,6 +53,9 @@ class ProcessStat {
   std::vector<std::string> fields_;  // the fields after the name, starting with the state
 };
 
+// A zombie counts as having ended.
+bool has_process_ended(pid_t pid);
+
 struct MemoryUse {
   uint64_t private_kb = 0;
   uint64_t shared_kb = 0;

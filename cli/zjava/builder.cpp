@@ -201,11 +201,6 @@ bool adopts_orphans() {
   return ::getpid() == 1 || is_subreaper != 0;
 }
 
-bool has_ended(pid_t process) {
-  const std::optional<ProcessStat> stat = ProcessStat::read(concat("/proc/", process));
-  return !stat || stat->state() == 'Z';
-}
-
 UniqueFd take_place_in_queue(const Folders& folders) {
   for (int place = 0; place < kMostWaitingBuilders; ++place) {
     if (UniqueFd lock = lock_file(concat(folders.run(), "/queue-", place, ".lock"), LOCK_EX | LOCK_NB)) return lock;
@@ -228,7 +223,7 @@ void work_in_background(const BuildJob& job, const Folders& folders, const Build
   const Builder builder(job, folder, ticket);
   const auto deadline = std::chrono::steady_clock::now() + kLongestWaitForCaller;
   if (builder.has_good_image()) return;
-  builder.wait_until([&] { return has_ended(caller) || std::chrono::steady_clock::now() > deadline; });
+  builder.wait_until([&] { return has_process_ended(caller) || std::chrono::steady_clock::now() > deadline; });
   const UniqueFd turn = builder.wait_for_lock(folders.run() + "/background.lock");
   const UniqueFd working = builder.wait_for_lock(folder.working_lock());
   if (builder.has_good_image()) return;

@@ -5,15 +5,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <ctime>
 #include <map>
 #include <set>
+#include <thread>
 #include <tuple>
 
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process/memory_map.h"
+#include "base/process/process_tree.h"
 #include "base/process/procfs.h"
 #include "base/text.h"
 #include "cli/zjava/folders.h"
@@ -151,6 +154,19 @@ std::vector<AppInfo> list_apps(const ImageCache& cache) {
                     .shared_kb = memory.shared_kb});
   }
   return apps;
+}
+
+void signal_app(const ImageCache& cache, pid_t pid, int signal) {
+  using namespace std::chrono_literals;
+  if (!find_apps(cache).contains(pid)) throw Error(concat("zjava has no app with pid ", pid));
+  const bool ends_app = signal == SIGTERM || signal == SIGKILL;
+  ProcessTree tree(pid);
+  if (ends_app) tree.note_members().finish();
+  check(::kill(pid, signal), concat("cannot signal ", pid));
+  for (auto left = 5000ms; ends_app && left > 0ms; left -= 5ms) {
+    if (has_process_ended(pid)) return tree.kill().finish();
+    std::this_thread::sleep_for(5ms);
+  }
 }
 
 void drop_all_images(const ImageCache& cache) {

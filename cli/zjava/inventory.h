@@ -26,6 +26,10 @@ struct ListedImage {
 std::vector<ListedImage> list_images(const ImageCache& cache);
 std::vector<AppInfo> list_apps(const ImageCache& cache);
 
+// Sends the signal to one of those apps. If SIGTERM or SIGKILL ends it within a few seconds, this also kills its
+// subprocesses, as a daemon would. Throws Error.
+void signal_app(const ImageCache& cache, pid_t pid, int signal);
+
 // Stops the builders, and removes the images. It also deletes the records of images that could not be built, so that
 // zjava tries them again. Apps that are running go on.
 void drop_all_images(const ImageCache& cache);

@@ -1,7 +1,5 @@
 #include "cli/zygotectl/daemon_commands.h"
 
-#include <algorithm>
-#include <csignal>
 #include <filesystem>
 
 #include "base/files.h"
@@ -55,10 +53,7 @@ void kill_app(const ClientOptions& options, const std::vector<std::string>& oper
   if (!number) throw Error(concat('"', pid, "\" is not a pid; zygotectl ps lists them"));
   const KillRequest request{*number, parse_signal(options.signal)};
   if (!options.socket().empty()) return (void)options.connect().call<OkReply>(request);
-  if (std::ranges::count(list_apps(ImageCache()), request.pid, &AppInfo::pid) == 0) {
-    throw Error(concat("zjava has no app with pid ", request.pid));
-  }
-  check(::kill(request.pid, request.signal), concat("cannot signal ", request.pid));
+  signal_app(ImageCache(), request.pid, request.signal);
 }
 
 void reload(const ClientOptions& options) { options.connect().call<OkReply>(ReloadRequest{}); }

@@ -1,6 +1,7 @@
 #include "runtime/child/process_title.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process/procfs.h"
 
@@ -61,19 +63,25 @@ void prepare_process_title() {
 }
 
 void adopt_command_line(std::span<const std::string> arguments, std::span<const std::string> environment) {
-  // These are never freed, like the arguments and environment that execve() gives a process.
-  auto& block = *new std::string;
+  std::string text;
+  for (const std::string& argument : arguments) text.append(argument.c_str(), argument.size() + 1);
+  const size_t arguments_size = text.size();
+  for (const std::string& variable : environment) text.append(variable.c_str(), variable.size() + 1);
+
+  // These are never freed, like the arguments and environment that execve() gives a process. The kernel shows them only
+  // if they are in anonymous memory, which malloc's is not after a restore.
+  void* const memory = mmap(nullptr, text.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw_errno("command line");
+  auto* const block = static_cast<char*>(memory);
+  text.copy(block, text.size());
   auto& variables = *new std::vector<char*>;
-  for (const std::string& argument : arguments) block.append(argument.c_str(), argument.size() + 1);
-  const size_t arguments_size = block.size();
-  for (const std::string& variable : environment) block.append(variable.c_str(), variable.size() + 1);
-  for (size_t at = arguments_size; at < block.size(); at = block.find('\0', at) + 1) variables.push_back(&block[at]);
+  for (size_t at = arguments_size; at < text.size(); at = text.find('\0', at) + 1) variables.push_back(block + at);
   variables.push_back(nullptr);
   environ = variables.data();
 
-  memory_layout.arg_start = address_of(block.data());
+  memory_layout.arg_start = address_of(block);
   memory_layout.arg_end = memory_layout.env_start = memory_layout.arg_start + arguments_size;
-  memory_layout.env_end = memory_layout.arg_start + block.size();
+  memory_layout.env_end = memory_layout.arg_start + text.size();
   is_title_shown = set_memory_layout();
 }
 

@@ -110,6 +110,12 @@ const std::map<void*, void*>& file_hooks() {
   return *hooks;
 }
 
+// SecureRandom lists this folder for entropy, and its names change all the time.
+bool is_temporary_folder(const std::string& path, const std::vector<std::string>& vm_options) {
+  const std::string option = "-Djava.io.tmpdir=" + path;
+  return path == "/tmp" || std::ranges::count(vm_options, option) + std::ranges::count(vm_options, option + '/') > 0;
+}
+
 bool is_noted_library(std::string_view library) { return std::ranges::count(notes().libraries, library) > 0; }
 
 }  // namespace
@@ -127,7 +133,7 @@ void note_file_reads(const Jdk& jdk, const std::vector<std::string>& native_libr
   redirect_calls(is_noted_library, file_hooks());
 }
 
-std::vector<FileStamp> take_file_reads() {
+std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options) {
   if (notes().libraries.empty()) return {};
   std::map<void*, void*> originals;
   for (const auto& [original, hook] : file_hooks()) originals.emplace(hook, original);
@@ -135,8 +141,9 @@ std::vector<FileStamp> take_file_reads() {
   const std::scoped_lock lock(notes().mutex);
   std::vector<FileStamp> stamps;
   for (const auto& [path, use] : std::exchange(notes().files, {})) {
-    if (use == Use::kRead) stamps.push_back(FileStamp::take(path));
-    if (use == Use::kLookedAt) stamps.push_back(FileStamp::take_of_class_path_entry(path));
+    if (use == Use::kWritten) continue;
+    const bool needs_listing = use == Use::kRead && !is_temporary_folder(path, vm_options);
+    stamps.push_back(needs_listing ? FileStamp::take(path) : FileStamp::take_of_class_path_entry(path));
   }
   return stamps;
 }

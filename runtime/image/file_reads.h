@@ -16,6 +16,6 @@ namespace zygote {
 void note_file_reads(const Jdk& jdk, const std::vector<std::string>& native_libraries);
 
 // Ends that, and returns the present stamps of the files. Those that the code has also written are left out.
-std::vector<FileStamp> take_file_reads();
+std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options);
 
 }  // namespace zygote

@@ -91,7 +91,7 @@ Program fork_point(JNIEnv* env, TemplateContext& context) {
   if (context.spec.platform) run_before_freeze_hooks(env);
   const std::vector<std::string> java_threads =
       jni::to_strings(env, internal::Template::prepareToFreeze(env, context.java.get()).get());
-  std::vector<FileStamp> files_read = take_file_reads();
+  std::vector<FileStamp> files_read = take_file_reads(context.spec.vm_options);
   prepare_for_children(env, context);
   audit_native_threads(context.threads_of_new_vm, java_threads);
   audit_process(std::array{context.control});

@@ -19,12 +19,14 @@ add_executable(benchmark
   arena.cpp
   chart.cpp
   compute.cpp
+  images.cpp
   load.cpp
   main.cpp
   memory.cpp
   race.cpp
   startup.cpp
   table.cpp
+  turns.cpp
 )
-target_link_libraries(benchmark PRIVATE zygote_test_support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(benchmark PRIVATE zygote_image zygote_process zygote_test_support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(benchmark bench_fixtures noop)

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "protocol/image/image.h"
 #include "tests/support/paths.h"
 #include "tests/support/wait.h"
 
@@ -18,7 +19,7 @@ namespace zygote::testing {
 namespace {
 
 constexpr int kNailgunWarmUps = 30;
-constexpr int kLearningRuns = 4;
+constexpr int kLearningRuns = 6;
 constexpr const char* kNailgunJar = "/usr/share/java/nailgun-server.jar";
 
 }  // namespace
@@ -31,7 +32,7 @@ Arena::Arena(Jdk jdk, std::string class_path, Arguments command, Arguments vm_op
 
 Arena::~Arena() {
   try {
-    output_of(with_own_daemons({program("zygotectl"), "stop", "--all"}));
+    output_of(with_own_cache({program("zygotectl"), "stop", "--all"}));
   } catch (const Error& error) {
     std::cerr << error.what() << '\n';
   }
@@ -75,16 +76,16 @@ Runner Arena::nailgun() {
 Runner Arena::zjava() { return drop_in(Arguments{program("zjava")} + java_arguments()); }
 
 Runner Arena::drop_in(const Arguments& argv) {
-  const Command command = with_own_daemons(argv);
+  const Command command = with_own_cache(argv);
   for (int i = 0; i < kLearningRuns; ++i) {
     output_of(command);
     await_templates();
   }
-  return {.column = Column::kExact, .command = command};
+  return {.column = Column::kImage, .command = command};
 }
 
 std::vector<uint64_t> Arena::await_templates() const {
-  const Command status = with_own_daemons({program("zygotectl"), "status", "--json"});
+  const Command status = with_own_cache({program("zygotectl"), "status", "--json"});
   nlohmann::json templates;
   const bool settled = wait_until([&] {
     templates = nlohmann::json::parse(output_of(status)).at("templates");
@@ -95,6 +96,23 @@ std::vector<uint64_t> Arena::await_templates() const {
   std::vector<uint64_t> classes;
   for (const nlohmann::json& each : templates) classes.push_back(each.value("preloaded_classes", uint64_t{0}));
   return classes;
+}
+
+std::vector<std::string> Arena::files_of_image() const {
+  const auto status = nlohmann::json::parse(output_of(with_own_cache({program("zygotectl"), "status", "--json"})));
+  const Image image = Image::open(status.at("templates").at(0).at("image"));
+  std::vector<std::string> files{image.stamp.path};
+  for (const ImageInput& input : image.tables.inputs) files.push_back(input.stamp.path);
+  return files;
+}
+
+Arguments Arena::daemon_arguments() const {
+  const std::string profile = workspace_.folder() / "profile";
+  if (!std::filesystem::exists(profile)) {
+    output_of(with_own_cache(Arguments{program("zygotectl"), "record", "--output", profile, "--"} + java_arguments()));
+  }
+  const Arguments arguments{"--profile", profile, "-cp", class_path_};
+  return vm_options_.empty() ? arguments : arguments + Arguments{"--"} + vm_options_;
 }
 
 Runner Arena::exact() { return spawn(Column::kExact, {}); }
@@ -108,15 +126,8 @@ Runner Arena::warm() {
   }
 }
 
-Runner Arena::spawn(Column column, const Arguments& daemon_arguments) {
-  const std::string profile = workspace_.folder() / "profile";
-  if (!std::filesystem::exists(profile)) {
-    output_of(
-        with_own_daemons(Arguments{program("zygotectl"), "record", "--output", profile, "--"} + java_arguments()));
-  }
-  Arguments arguments = Arguments{"--profile", profile, "-cp", class_path_} + daemon_arguments;
-  if (!vm_options_.empty()) arguments = arguments + Arguments{"--"} + vm_options_;
-  const Daemon& daemon = daemons_.emplace_back(jdk_, arguments, in_workspace({}));
+Runner Arena::spawn(Column column, const Arguments& more_arguments) {
+  const Daemon& daemon = daemons_.emplace_back(jdk_, more_arguments + daemon_arguments(), in_workspace({}));
   return {.column = column, .command = in_workspace(daemon.control(Arguments{"spawn"} + command_).argv)};
 }
 
@@ -124,7 +135,7 @@ Command Arena::in_workspace(Arguments argv) const {
   return {.argv = std::move(argv), .cwd = workspace_.folder().path()};
 }
 
-Command Arena::with_own_daemons(Arguments argv) const {
+Command Arena::with_own_cache(Arguments argv) const {
   Command command = in_workspace(std::move(argv));
   command.env = {{"PATH", jdk_.home + "/bin:/usr/bin:/bin"},
                  {"XDG_CONFIG_HOME", zygote_dir_.path()},

@@ -39,6 +39,10 @@ class Arena {
   Runner drop_in(const Arguments& argv);
   // Waits until no template of zjava or zjavac is booting. Returns how many classes each template has preloaded.
   std::vector<uint64_t> await_templates() const;
+  // Returns the image that zjava used last, and the files that it depends on.
+  [[nodiscard]] std::vector<std::string> files_of_image() const;
+  // Returns the arguments for a daemon that has the program's recorded profile.
+  [[nodiscard]] Arguments daemon_arguments() const;
   // Prepares `zygotectl spawn`, with a daemon that has a recorded profile.
   Runner exact();
   // Works like exact(), but the daemon also has the command as its warm-up.
@@ -46,10 +50,10 @@ class Arena {
 
  private:
   [[nodiscard]] Command in_workspace(Arguments argv) const;
-  [[nodiscard]] Command with_own_daemons(Arguments argv) const;
+  [[nodiscard]] Command with_own_cache(Arguments argv) const;
   [[nodiscard]] Arguments java_arguments() const;
   [[nodiscard]] Command java_command(const Jdk& jdk, const Arguments& options) const;
-  Runner spawn(Column column, const Arguments& daemon_arguments);
+  Runner spawn(Column column, const Arguments& more_arguments);
 
   Jdk jdk_;
   std::string class_path_;

@@ -25,7 +25,7 @@ std::string draw_bars(const Row& row, int& y) {
     if (!has_bar(row, column)) continue;
     y += kLineHeight;
     const double length = kLongestBar * row.gain(column) / best;
-    const bool ours = column == Column::kExact || column == Column::kWarm;
+    const bool ours = column == Column::kImage || column == Column::kExact || column == Column::kWarm;
     svg += fmt::format("<text x='{}' y='{}' text-anchor='end'>{}</text>\n", kBarsLeft - 8, y, title(column));
     svg += fmt::format("<rect x='{}' y='{}' width='{:.1f}' height='14' fill='{}'/>\n", kBarsLeft, y - 12, length,
                        ours ? "#1a7f5a" : "#a8b0b8");

@@ -7,12 +7,12 @@
 #include <cmath>
 #include <iostream>
 #include <limits>
-#include <thread>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "tests/bench/measures.h"
 #include "tests/bench/race.h"
+#include "tests/bench/turns.h"
 #include "tests/support/paths.h"
 
 namespace zygote::testing {
@@ -44,14 +44,14 @@ struct Contest {
 
   [[nodiscard]] Row row() const { return median_row(fmt::format("{}, {:g} s", job, seconds), times); }
   // Returns java's time divided by zjava's, or 0 if a run gave the wrong output.
-  [[nodiscard]] double ratio() const { return row().gain(Column::kExact); }
+  [[nodiscard]] double ratio() const { return row().gain(Column::kImage); }
 };
 
 // Formats the contest's ratio, followed by the lowest and highest ratios of single rounds and the number of rounds.
 std::string describe_ratio(const Contest& contest) {
   if (contest.ratio() == 0) return std::string(kWrongOutput);
   std::vector<double> ratios = contest.times.at(Column::kJava).values;
-  std::ranges::transform(ratios, contest.times.at(Column::kExact).values, ratios.begin(), std::divides());
+  std::ranges::transform(ratios, contest.times.at(Column::kImage).values, ratios.begin(), std::divides());
   if (ratios.size() == 1) return fmt::format("{:.2f}", contest.ratio());
   const auto [lowest, highest] = std::ranges::minmax(ratios);
   return fmt::format("{:.2f} ({:.2f}-{:.2f} in {})", contest.ratio(), lowest, highest, ratios.size());
@@ -84,14 +84,7 @@ class Calibration {
   std::vector<double> ends_;  // when each unit ended, in seconds from the start of the command
 };
 
-Tool training_tool() {
-  for (const Tool& tool : workload_tools()) {
-    if (tool.name == kTrainingTool && tool.installed) return tool;
-  }
-  throw Error(concat("the compute jobs need ", kTrainingTool, " to train their template"));
-}
-
-// Runs the jobs on one JDK, both under java and in children of a template that was trained by running a large tool.
+// Runs the jobs on one JDK, both under java and from an image that was trained by running a large tool.
 class Track {
  public:
   // The jobs' jar comes first on the class path, so that plain java does not open any of the tool's jars.
@@ -130,14 +123,14 @@ class Track {
   }
 
   void run_round(const Arguments& arguments, Results& times) {
-    std::map<Column, Result> outcomes;
     zjava_goes_first_ = !zjava_goes_first_;
-    for (const Runner& runner : {runners_.at(zjava_goes_first_ ? 1 : 0), runners_.at(zjava_goes_first_ ? 0 : 1)}) {
-      std::this_thread::sleep_for(kPauseBetweenRuns);
-      const Stopwatch stopwatch;
-      outcomes[runner.column] = run(compute(runner, arguments));
-      times[runner.column].values.push_back(stopwatch.milliseconds());
-      await_large_template();
+    const std::array order{runners_.at(zjava_goes_first_ ? 1 : 0), runners_.at(zjava_goes_first_ ? 0 : 1)};
+    const std::array<TimedResult, 2> ends = run_in_turns({compute(order[0], arguments), compute(order[1], arguments)});
+    await_large_template();
+    std::map<Column, Result> outcomes;
+    for (size_t index = 0; index < order.size(); ++index) {
+      outcomes[order.at(index).column] = ends.at(index).result;
+      times[order.at(index).column].values.push_back(ends.at(index).milliseconds);
     }
     Result expected = outcomes.at(Column::kJava);
     expected.wait_status = 0;  // a run that fails is wrong even if java fails in the same way
@@ -146,7 +139,7 @@ class Track {
     }
   }
 
-  // The daemon keeps adding the jobs' classes to its profile, and may then rebuild the template in the background. That
+  // zjava keeps adding the jobs' classes to its profile, and may then rebuild the image in the background. That
   // would slow down whichever run came next.
   void await_large_template() const {
     const std::vector<uint64_t> classes = arena_.await_templates();
@@ -171,7 +164,7 @@ std::vector<std::string> chosen_jobs(const std::vector<std::string>& known, cons
 
 // Returns the contests grouped by job, with one for each length.
 std::vector<Contest> race_jobs(const Jdk& jdk, const Settings& settings) {
-  Track track(jdk, training_tool());
+  Track track(jdk, installed_tool(kTrainingTool));
   const double calibration_seconds = std::min(std::ranges::max(settings.job_seconds), kLongestCalibrationSeconds);
   std::vector<Contest> contests;
   for (const std::string& job : chosen_jobs(track.jobs(), settings)) {

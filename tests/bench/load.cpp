@@ -1,4 +1,4 @@
-// These benchmarks measure the daemon under load: with many clients at once, and with many running apps.
+// These benchmarks measure zygote under load: with many clients at once, and with many running apps.
 
 #include <future>
 #include <mutex>
@@ -62,7 +62,7 @@ Row idle_row(const Daemon& daemon) {
 
 Table measure_clients(const Settings& settings) {
   Arena arena(settings.jdk, fixture_jar("bench"), {"Hello"});
-  const std::vector<Runner> runners{arena.java(), arena.zjava()};
+  const std::vector<Runner> runners{arena.java(), arena.zjava(), arena.exact()};
   const Result expected{.out = output_of(arena.java().command)};
   Results rates;
   Results latencies;

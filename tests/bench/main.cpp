@@ -21,8 +21,9 @@ struct Measure {
 };
 
 constexpr Measure kMeasures[] = {
-    {"hello", measure_hello},   {"spawn", measure_spawn},     {"tools", measure_tools},     {"javac", measure_javac},
-    {"memory", measure_memory}, {"clients", measure_clients}, {"compute", measure_compute}, {"crowd", measure_crowd},
+    {"hello", measure_hello},     {"spawn", measure_spawn}, {"cold", measure_cold_cache}, {"restart", measure_restart},
+    {"tools", measure_tools},     {"javac", measure_javac}, {"memory", measure_memory},   {"clients", measure_clients},
+    {"compute", measure_compute}, {"crowd", measure_crowd},
 };
 
 template <class Range>
@@ -47,7 +48,7 @@ bool is_sound(const Row& row) {
   return std::none_of(row.cells.begin(), row.cells.end(), [](const auto& entry) {
     const auto& [column, cell] = entry;
     return cell.problem == kWrongOutput &&
-           (column == Column::kJava || column == Column::kExact || column == Column::kWarm);
+           (column == Column::kJava || column == Column::kImage || column == Column::kExact || column == Column::kWarm);
   });
 }
 

@@ -30,6 +30,10 @@ Table measure_spawn(const Settings& settings);
 Table measure_tools(const Settings& settings);
 Table measure_javac(const Settings& settings);
 
+// images.cpp
+Table measure_cold_cache(const Settings& settings);
+Table measure_restart(const Settings& settings);
+
 // memory.cpp
 Table measure_memory(const Settings& settings);
 

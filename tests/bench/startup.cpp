@@ -33,6 +33,7 @@ Row measure_tool(const Tool& tool, const Settings& settings) {
   Arena arena(settings.jdk, tool.class_path, tool.command);
   std::vector<Runner> runners = java_and_peers(arena, settings);
   runners.push_back(arena.zjava());
+  runners.push_back(arena.exact());
   runners.push_back(arena.warm());
   return median_row(measure, race(arena.workspace(), runners, settings.rounds.value_or(kToolRounds)));
 }
@@ -71,9 +72,10 @@ Table measure_hello(const Settings& settings) {
   Arena arena(settings.jdk, fixture_jar("bench"), {"Hello"});
   std::vector<Runner> runners = java_and_peers(arena, settings);
   runners.push_back(arena.zjava());
+  runners.push_back(arena.exact());
   runners.push_back({.column = Column::kNoOp, .command = {.argv = {installed_file("tests/noop")}}});
   const Results results = race(arena.workspace(), runners, settings.rounds.value_or(kHelloRounds));
-  return {charted(median_row("hello through zjava, ms", results)), percentile_row("the same, p99", results, 99)};
+  return {charted(median_row("hello, ms", results)), percentile_row("the same, p99", results, 99)};
 }
 
 Table measure_spawn(const Settings& settings) {

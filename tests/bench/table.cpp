@@ -29,8 +29,8 @@ std::vector<Line> lines_of(const Table& table) {
 }  // namespace
 
 std::string_view title(Column column) {
-  constexpr std::array<std::string_view, kColumns.size()> kTitles{
-      "java", "AppCDS, C1", "JDK 25 AOT cache", "Nailgun", "zygote", "zygote, warm", "no-op"};
+  constexpr std::array<std::string_view, kColumns.size()> kTitles{"java",  "AppCDS, C1", "JDK 25 AOT cache", "Nailgun",
+                                                                  "zjava", "zygoted",    "zygoted, warm",    "no-op"};
   return kTitles.at(static_cast<size_t>(column));
 }
 

@@ -8,10 +8,10 @@
 
 namespace zygote::testing {
 
-enum class Column { kJava, kAppCds, kAotCache, kNailgun, kExact, kWarm, kNoOp };
+enum class Column { kJava, kAppCds, kAotCache, kNailgun, kImage, kExact, kWarm, kNoOp };
 
 inline constexpr std::array kColumns{Column::kJava,  Column::kAppCds, Column::kAotCache, Column::kNailgun,
-                                     Column::kExact, Column::kWarm,   Column::kNoOp};
+                                     Column::kImage, Column::kExact,  Column::kWarm,     Column::kNoOp};
 
 std::string_view title(Column column);
 

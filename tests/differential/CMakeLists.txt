@@ -5,7 +5,7 @@ zygote_add_tests(differential
           stale_test.cpp terminal_test.cpp trace_test.cpp zjava_rig.cpp
   LIBRARIES nlohmann_json::nlohmann_json
   DEPENDS probes_fixtures zjava zygotectl zygoted)
-zygote_add_tests(differential SOURCES bookkeeping_test.cpp start_test.cpp wrapper_test.cpp LIBRARIES zygote_template_protocol)
+zygote_add_tests(differential SOURCES bookkeeping_test.cpp image_test.cpp start_test.cpp wrapper_test.cpp LIBRARIES zygote_template_protocol)
 # The longest start first.
 set_tests_properties(differential/programs differential/launcher PROPERTIES COST 100)
 

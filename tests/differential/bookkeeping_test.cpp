@@ -35,12 +35,10 @@ void check_unharmed(const Command& command) {
   CHECK((result == Result{.out = "java\n"} || result == Result{.out = "forked\n"}));
 }
 
-bool comes_to_fork(const Command& unforced) {
-  return wait_until([&] {
-    const Result result = run(unforced);
-    REQUIRE((result.ok() && result.err.empty()));
-    return result.out == "forked\n";
-  });
+bool comes_to_fork(const ZjavaRig& rig, const Command& command) {
+  check_unharmed(rig.unforced(command));
+  rig.await_builds();
+  return run(rig.unforced(command)) == Result{.out = "forked\n"};
 }
 
 std::vector<std::string> files_of(const ZjavaRig& rig) {
@@ -51,12 +49,12 @@ std::vector<std::string> files_of(const ZjavaRig& rig) {
   return files;
 }
 
-// Leaves each file that zjava ever makes for the command, and no daemon.
+// Leaves each file that zjava ever makes for the command, and no builder.
 std::vector<std::string> use_and_stop(const ZjavaRig& rig) {
-  REQUIRE(comes_to_fork(rig.unforced(launcher_probe())));
-  const std::string key = rig.templates().at(0).key;
-  output_of(rig.control({"stop", "--all"}));
-  for (const char* name : {"refused", "socket"}) rig.folder().write(concat("run/", key, '/', name), "");
+  output_of(rig.unforced(launcher_probe()));
+  rig.await_builds();
+  for (int call = 0; call < 3; ++call) REQUIRE(output_of(rig.unforced(launcher_probe())) == "forked\n");
+  rig.folder().write(concat("run/", rig.await_builds().at(0).key, "/refused"), "");
   return files_of(rig);
 }
 
@@ -67,23 +65,23 @@ TEST_CASE("a limit on file size holds the program alone") {
   std::string entries;
   while (entries.size() < 100'000) entries += "0123456789abcdef\n";
   std::filesystem::permissions(rig.folder().make_folder("run"), std::filesystem::perms::owner_all);
-  const rlim_t bytes = GENERATE(0U, 10U, 8192U, 65536U);
+  const rlim_t bytes = GENERATE(0U, 10U, 65536U);
   for (const char* journal : {"run/wanted", "run/fallbacks"}) rig.folder().write(journal, entries);
   const Command command = under_limit(RLIMIT_FSIZE, bytes);
   for (int call = 0; call < 3; ++call) check_unharmed(rig.unforced(command));
-  if (bytes < 8192) return;
-  CHECK(comes_to_fork(rig.unforced(command)));
-  CHECK(output_of(rig.zjava(command)) == "forked\n");
-  CHECK(run(rig.zjava(under_limit(RLIMIT_FSIZE, bytes, {.argv = probe("Context.kernel")}))) ==
+  CHECK(rig.await_builds().empty());
+  output_of(rig.zjava(under_limit(RLIMIT_FSIZE, RLIM_INFINITY)));
+  for (int call = 0; call < 3; ++call) CHECK(output_of(rig.unforced(command)) == "forked\n");
+  CHECK(run(rig.zjava(
+            under_limit(RLIMIT_FSIZE, bytes, {.argv = Arguments{"-XX:-UsePerfData"} + probe("Context.kernel")}))) ==
         run(rig.java(
             under_limit(RLIMIT_FSIZE, bytes, {.argv = Arguments{"-XX:-UsePerfData"} + probe("Context.kernel")}))));
 }
 
-TEST_CASE("a tight limit on descriptors, threads or address space leaves the command to java") {
+TEST_CASE("a tight limit on threads or address space leaves the command to java") {
   const ZjavaRig rig(default_jdk());
   constexpr rlim_t kAmpleBytes = rlim_t{3500} << 20U;
-  for (const auto& [command, reason] : {std::pair(under_limit(RLIMIT_NOFILE, 6), "open files"),
-                                        std::pair(under_limit(RLIMIT_NPROC, 1000), "processes and threads"),
+  for (const auto& [command, reason] : {std::pair(under_limit(RLIMIT_NPROC, 200), "processes and threads"),
                                         std::pair(under_limit(RLIMIT_AS, kAmpleBytes), "address space"),
                                         std::pair(under_limit(RLIMIT_DATA, kAmpleBytes), "data size")}) {
     Command frugal = command;
@@ -94,6 +92,7 @@ TEST_CASE("a tight limit on descriptors, threads or address space leaves the com
   }
   CHECK(rig.templates().empty());
   CHECK(output_of(rig.zjava(under_limit(RLIMIT_NOFILE, 20))) == "forked\n");
+  check_unharmed(rig.unforced(under_limit(RLIMIT_NOFILE, 6)));
 }
 
 TEST_CASE("whatever has become of zjava's files, the command runs and comes to be forked again") {
@@ -113,7 +112,7 @@ TEST_CASE("whatever has become of zjava's files, the command runs and comes to b
       if (damage == "huge") std::filesystem::resize_file(file, uintmax_t{1} << 36U);
     }
   }
-  CHECK(comes_to_fork(rig.unforced(launcher_probe())));
+  CHECK(comes_to_fork(rig, launcher_probe()));
   const std::string profile = rig.folder() / "profiles/" + folder_entries(rig.folder() / "profiles").at(0);
   CHECK_THAT(join(read_class_list(profile), " "), contains("Probe"));
 }
@@ -132,7 +131,7 @@ TEST_CASE("a child that records is not held up by a FIFO in place of its profile
 TEST_CASE("a lock that is held on each of zjava's files and folders holds up no command") {
   const ZjavaRig rig(default_jdk());
   for (const std::string& file : use_and_stop(rig)) {
-    if (file.ends_with("refused")) std::filesystem::remove(file);
+    if (file.ends_with("refused") || file.ends_with(".image")) std::filesystem::remove(file);
   }
   std::vector<UniqueFd> locks;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(rig.folder().path())) {
@@ -146,7 +145,7 @@ TEST_CASE("a caller's umask does not spoil the folders") {
   Command command = launcher_probe();
   command.before_exec = [] { ::umask(0777); };
   check_unharmed(rig.unforced(command));
-  for (const char* name : {"run", "run/wanted", "run/fallbacks", "profiles"}) {
+  for (const char* name : {"run", "run/wanted", "run/fallbacks", "profiles", "images"}) {
     CHECK(std::filesystem::status(rig.folder() / name).permissions() != std::filesystem::perms::none);
   }
 }
@@ -159,7 +158,7 @@ TEST_CASE("a cache that is another user's or no folder is done without") {
     if (::geteuid() != 0) return skip("giving a folder away needs root");
     REQUIRE(::chown(rig.folder().make_folder("profiles").c_str(), 1900001, 1900001) == 0);
   }
-  CHECK(comes_to_fork(rig.unforced(launcher_probe())));
+  CHECK(comes_to_fork(rig, launcher_probe()));
   CHECK(folder_entries(rig.folder() / "profiles").empty());
 }
 
@@ -170,9 +169,10 @@ TEST_CASE("a disk that is full or read-only leaves the command to java") {
       GENERATE("cat /dev/zero >$ZYGOTE_DIR/filler 2>/dev/null", "mount -o remount,ro $ZYGOTE_DIR");
   const std::string script = concat(
       "mount -t tmpfs -o size=64k tmpfs $ZYGOTE_DIR && mkdir -m 700 $ZYGOTE_DIR/run $ZYGOTE_DIR/profiles || exit; ",
-      spoil, R"(; for call in 1 2 3; do "$@" || exit; done)");
+      spoil, R"(; for call in 1 2 3; do "$@" || exit; done; $CONTROL stop --all)");
   Command command = rig.unforced(launcher_probe());
   command.env["ZYGOTE_DIR"] = rig.folder().make_folder("disk");
+  command.env["CONTROL"] = program("zygotectl");
   command.argv = Arguments{"unshare", "--mount", "sh", "-c", script, "-"} + command.argv;
   CHECK(run(command) == Result{.out = "java\njava\njava\n"});
 }

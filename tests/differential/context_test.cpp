@@ -13,6 +13,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "tests/differential/zjava_rig.h"
+#include "tests/support/javac.h"
 
 namespace zygote::testing {
 
@@ -98,6 +99,38 @@ TEST_CASE("the umask and ignored signals are the caller's") {
         "mode: rw-r-----\n");
   CHECK(rig.compare({.argv = probe("Context.kernel"), .before_exec = prepare}).ok());
   CHECK(rig.compare({.argv = probe("Context.kernel")}).ok());
+}
+
+TEST_CASE("the blocked signals are the caller's") {
+  const auto block = [] {
+    sigset_t signals{};
+    for (const int signal : {SIGUSR1, SIGTERM, SIGALRM}) ::sigaddset(&signals, signal);
+    ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+  };
+  const TempDir folder;
+  const std::string mask = R"(java.nio.file.Files.readAllLines(java.nio.file.Path.of("/proc/thread-self/status"))
+      .stream().filter(line -> line.startsWith("SigBlk")).findAny().get())";
+  const Command command{
+      .argv = {"-cp", compile(folder, "classes", {{"Mask.java", printing_class("Mask", mask)}}), "Mask"},
+      .before_exec = block};
+  CHECK(ZjavaRig::shared(default_jdk()).compare(command).out.ends_with("2204\n"));
+}
+
+TEST_CASE("a daemon's app gets its caller's umask, ignored signals, descriptors and environment") {
+  const ZjavaRig& rig = ZjavaRig::shared(default_jdk());
+  const UniqueFd file = open_file(rig.folder().write("inherited", "text"), O_RDONLY);
+  const auto prepare = [] {
+    ::umask(027);
+    for (const int signal : {SIGINT, SIGHUP, SIGUSR1}) static_cast<void>(std::signal(signal, SIG_IGN));
+  };
+  for (const Arguments& arguments : {probe("Context.kernel"), probe("Context.environment"), probe("Context.threads"),
+                                     probe("Context.read", {"/dev/fd/3", "/dev/fd/255"})}) {
+    const Command command{.argv = arguments,
+                          .env = {{"ODD", "\xff=\n"}},
+                          .descriptors = {{3, file.get()}, {255, file.get()}},
+                          .before_exec = prepare};
+    CHECK(run(rig.spawn(command)) == Result{.out = output_of(rig.java(command))});
+  }
 }
 
 TEST_CASE("descriptors beyond stdio keep their numbers") {

@@ -91,17 +91,18 @@ TEST_CASE("a signal to the client has its effect on the app") {
     };
     const Result forked = signalled(rig.zjava({.argv = probe("Lifecycle.shout")}));
     CHECK(forked == signalled(rig.java({.argv = probe("Lifecycle.shout")})));
+    CHECK(forked == signalled(ZjavaRig::shared(default_jdk()).spawn({.argv = probe("Lifecycle.shout")})));
     CHECK((signal == SIGUSR1 ? forked.signal() : forked.exit_code() - 128) == signal);
   }
 }
 
 TEST_CASE("a killed app kills its client, and a killed client its app") {
-  const ZjavaRig& rig = ZjavaRig::shared(EACH_JDK());
-  Process first(rig.zjava({.argv = probe("Lifecycle.shout")}));
+  const ZjavaRig& rig = ZjavaRig::shared(default_jdk());
+  Process first(rig.spawn({.argv = probe("Lifecycle.shout")}));
   ::kill(pid_when_ready(first), SIGKILL);
   CHECK(first.wait().signal() == SIGKILL);
 
-  Process second(rig.zjava({.argv = probe("Lifecycle.shout")}));
+  Process second(rig.spawn({.argv = probe("Lifecycle.shout")}));
   const int app = pid_when_ready(second);
   second.signal(SIGKILL);
   CHECK(wait_until([&] { return has_ended(app); }));
@@ -111,7 +112,7 @@ TEST_CASE("subprocesses get a signal sent to the client's group, and not one sen
   const ZjavaRig& rig = ZjavaRig::shared(default_jdk());
   const bool to_group = GENERATE(false, true);
   const std::string script = "trap 'echo signalled; exit' TERM; echo started; read line; echo $line";
-  Process client(rig.zjava({.argv = probe("Lifecycle.shell", {script}), .before_exec = [] { ::setpgid(0, 0); }}));
+  Process client(rig.spawn({.argv = probe("Lifecycle.shell", {script}), .before_exec = [] { ::setpgid(0, 0); }}));
   client.read_until("started\n");
   // The client can tell the two apart once it has a second process in its group.
   REQUIRE(wait_until([&] { return with_children(client.pid()).size() == 2; }));
@@ -121,11 +122,12 @@ TEST_CASE("subprocesses get a signal sent to the client's group, and not one sen
   CHECK(client.read_line() == (to_group ? "signalled" : "spared"));
 }
 
-TEST_CASE("ps, jcmd, jstack and SIGQUIT work on a child") {
+TEST_CASE("ps, jcmd, jstack and SIGQUIT work on the process that was started as zjava") {
   const Jdk jdk = EACH_JDK();
   const ZjavaRig& rig = ZjavaRig::shared(jdk);
   Process client(rig.zjava({.argv = probe("Lifecycle.shout")}));
   const std::string app = concat(pid_when_ready(client));
+  CHECK(app == concat(client.pid()));
   CHECK_THAT(output_of({.argv = {"ps", "-ww", "-o", "args=", app}}),
              contains("java " + join(probe("Lifecycle.shout"), " ")));
   CHECK_THAT(output_of(rig.control({"ps"})), contains(app));

@@ -107,8 +107,7 @@ TEST_CASE("a thread dump gives the ids of the app's threads, the VM's own includ
 }
 
 TEST_CASE("an ordinary app skips the VM's shutdown") {
-  if (!run({.argv = {"sh", "-c", "strace -e trace=none true"}}).ok())
-    return skip("needs strace, and the right to trace");
+  if (!can_trace()) return skip("needs strace, and the right to trace");
   const TempDir folder;
   const Daemon daemon(EACH_JDK(), {"-cp", fixture_jar("probes")},
                       {.argv = {"strace", "-Df", "--seccomp-bpf", "-e", "trace=clone", "-o", folder / "calls"}});

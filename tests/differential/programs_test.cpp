@@ -28,15 +28,15 @@ std::vector<DebianProgram> debian_programs() {
 // Each program needs a template of its own, so the JDKs take turns. ZYGOTE_TEST_JDKS=25 runs all programs on one.
 const Jdk& jdk_in_turn(size_t index) { return jdks_under_test()[index % jdks_under_test().size()]; }
 
-// zjava's first use of a command runs java with the recorder, and its second use forks. Both must give `expected`.
+// zjava's first use of a command runs java with the recorder, and its second use restores an image. Both must give
+// `expected`.
 void check_first_two_uses(const ZjavaRig& rig, Command command, const Result& expected,
                           const std::function<Result(const Command&)>& execute) {
   command.env["ZYGOTE_REQUIRE_FORK"] = std::nullopt;
   CHECK(execute(command) == expected);
-  CHECK(rig.templates().empty());
   command.env["ZYGOTE_REQUIRE_FORK"] = "1";
   CHECK(execute(command) == expected);
-  CHECK(!rig.templates().empty());
+  CHECK(rig.templates().at(0).hits > 0);
 }
 
 }  // namespace

@@ -99,11 +99,11 @@ TEST_CASE("class paths that begin with the same jars come to share a template") 
   const auto command = [](int number) {
     return Command{.argv = {"-cp", concat(fixture_jar("probes"), ':', edition(number), ".jar"), "Edition"}};
   };
-  CHECK(output_of(rig.unforced(command(1))) == "1\n");
+  CHECK(output_of(rig.zjava(command(1))) == "1\n");
   CHECK(output_of(rig.zjava(command(2))) == "2\n");
   CHECK(output_of(rig.unforced(command(3))) == "3\n");
-  const std::vector<ListedTemplate> templates = rig.templates();
-  REQUIRE(templates.size() == 1);
+  const std::vector<ListedTemplate> templates = rig.await_builds();
+  REQUIRE(templates.size() == 2);  // The first call's has both of its jars.
   CHECK(templates[0].class_path == Arguments{fs::canonical(fixture_jar("probes"))});
   CHECK(templates[0].hits == 2);
 }

@@ -13,11 +13,12 @@ namespace {
 
 constexpr std::string_view kPrompt = "prompt> ";
 
-// An interactive bash in which `$probe METHOD` runs a probe.
+// An interactive bash in which `$probe METHOD` runs a probe. The launcher is "java", "zjava" or "spawn".
 class ShellSession : public Pty {
  public:
   ShellSession(const ZjavaRig& rig, const std::string& launcher, const Arguments& options = {}) {
-    const Arguments words = Arguments{launcher == "java" ? launcher : program(launcher)} + options + probe("");
+    Arguments words = Arguments{launcher == "java" ? launcher : program(launcher)} + options + probe("");
+    if (launcher == "spawn") words = rig.spawn({.argv = probe("")}).argv;
     shell_.emplace(rig.with_environment(in_session(
         {.argv = {"bash", "--norc", "--noprofile", "--noediting", "+o", "history", "-b", "-i"},
          .env = {{"PS1", std::string(kPrompt)}, {"probe", join(words, " ")}, {"PROMPT_COMMAND", std::nullopt}},
@@ -52,7 +53,7 @@ class ShellSession : public Pty {
   std::optional<Process> shell_;
 };
 
-ShellSession each_launcher() { return {ZjavaRig::shared(default_jdk()), GENERATE("java", "zjava")}; }
+ShellSession each_launcher() { return {ZjavaRig::shared(default_jdk()), GENERATE("java", "zjava", "spawn")}; }
 
 }  // namespace
 
@@ -149,7 +150,7 @@ echo then $(dd bs=1 count=3 status=none </dev/tty); stty icanon echo </dev/tty)"
 
 TEST_CASE("Ctrl-C reaches the app, its subprocesses and the calling script, and no other terminal's") {
   ShellSession session = each_launcher();
-  ShellSession other(ZjavaRig::shared(default_jdk()), "zjava");
+  ShellSession other(ZjavaRig::shared(default_jdk()), "spawn");
   other.start_shouter();
   session.start_shouter(R"(sh -c 'trap "echo script too" INT; $probe Lifecycle.shout; echo status $?')");
   session.type("\x03");
@@ -211,8 +212,8 @@ TEST_CASE("a hang-up ends the app") {
   for (const std::string& pid : pids) CHECK(wait_until([&] { return has_ended(parse_integer<int>(pid).value()); }));
 }
 
-TEST_CASE("the terminal's modes come back after an app is killed") {
-  ShellSession session(ZjavaRig::shared(default_jdk()), "zjava");
+TEST_CASE("the terminal's modes come back after a daemon's app is killed") {
+  ShellSession session(ZjavaRig::shared(default_jdk()), "spawn");
   // An interactive shell would restore them itself.
   session.enter(R"(sh -c '$probe Lifecycle.shell "stty -echo; kill -KILL \$PPID"; echo status $?')");
   session.expect("status 137");

@@ -110,8 +110,7 @@ Trace parse_trace(const std::string& text, const std::string& runtime_image) {
 }  // namespace
 
 TEST_CASE("every file, provider list and property that a template reads has a treatment") {
-  if (!run({.argv = {"sh", "-c", "strace -o /dev/null true"}}).ok())
-    return skip("needs strace, and the right to trace");
+  if (!can_trace()) return skip("needs strace, and the right to trace");
   const Jdk jdk = EACH_JDK();
   const bool warms_javac = GENERATE(false, true);
   const TempDir folder;

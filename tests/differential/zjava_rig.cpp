@@ -1,5 +1,6 @@
 #include "tests/differential/zjava_rig.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
@@ -7,13 +8,12 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "tests/support/wait.h"
 
 namespace zygote::testing {
 
 ZjavaRig::ZjavaRig(Jdk jdk, Heat heat) : jdk_(std::move(jdk)) {
-  // The idle timeout makes the daemons exit even if the test crashes before it can stop them.
-  configure(concat(R"({"idle_seconds": 120, "max_templates": 4)",
-                   heat == Heat::kHot ? R"(, "warm_ups": {"Probe": "Probe WarmUp.all"})" : "", "}"));
+  configure(heat == Heat::kHot ? R"({"warm_ups": {"Probe": "Probe WarmUp.all"}})" : "{}");
 }
 
 ZjavaRig::~ZjavaRig() {
@@ -63,6 +63,12 @@ Command ZjavaRig::unforced(Command command) const {
   return zjava(std::move(command));
 }
 
+Command ZjavaRig::spawn(Command command) const {
+  if (!daemon_) daemon_.emplace(jdk_, Arguments{"-cp", fixture_jar("probes")}, with_environment({}));
+  command.argv = daemon_->control(Arguments{"spawn"} + Arguments(command.argv.begin() + 2, command.argv.end())).argv;
+  return with_environment(std::move(command));
+}
+
 Command ZjavaRig::control(const Arguments& arguments) const {
   return with_environment({.argv = Arguments{program("zygotectl")} + arguments});
 }
@@ -79,10 +85,23 @@ std::vector<ListedTemplate> ZjavaRig::templates() const {
   const auto status = nlohmann::json::parse(output_of(control({"status", "--json"})));
   std::vector<ListedTemplate> listed;
   for (const auto& entry : status.at("templates")) {
-    listed.push_back({entry.at("key"), entry.at("state"), entry.at("pid"), entry.at("hits"),
+    listed.push_back({entry.at("key"), entry.at("state"), entry.at("image"), entry.at("hits"),
                       entry.at("preloaded_classes"), entry.at("class_path")});
   }
   return listed;
+}
+
+std::vector<ListedTemplate> ZjavaRig::await_builds() const {
+  std::vector<ListedTemplate> listed;
+  REQUIRE(wait_until([&] {
+    listed = templates();
+    return std::ranges::count(listed, "booting", &ListedTemplate::state) == 0;
+  }));
+  return listed;
+}
+
+Command which_launcher(int number) {
+  return {.argv = Arguments{concat("-Djdk.example=", number)} + probe("Context.launcher")};
 }
 
 const std::vector<const ZjavaRig*>& all_rigs() {

@@ -10,7 +10,7 @@ set_target_properties(unforkable PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_B
 target_link_libraries(unforkable PRIVATE zygote_jni Threads::Threads)
 
 zygote_add_tests(e2e
-  SOURCES child_test.cpp command_line_test.cpp daemon_test.cpp freeze_test.cpp frozen_code_test.cpp
+  SOURCES blocking_test.cpp child_test.cpp command_line_test.cpp daemon_test.cpp freeze_test.cpp frozen_code_test.cpp
           load_test.cpp manual_test.cpp optimizations_test.cpp rebuild_test.cpp refusal_test.cpp sockets_test.cpp
           warmth_test.cpp
   LIBRARIES zygote_process
@@ -19,6 +19,6 @@ zygote_add_tests(e2e
 add_library(vendor MODULE vendor.cpp)
 set_target_properties(vendor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
 target_link_libraries(vendor PRIVATE zygote_jni)
-zygote_add_tests(e2e SOURCES preloaded_code_test.cpp DEPENDS vendor)
+zygote_add_tests(e2e SOURCES cache_test.cpp preloaded_code_test.cpp DEPENDS vendor)
 
 zygote_add_tests(e2e SOURCES upgrade_test.cpp LIBRARIES zygote_template_protocol zygote_fingerprints)

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "base/files.h"
 #include "base/process/procfs.h"
 #include "base/text.h"
 #include "tests/e2e/fixtures.h"
@@ -31,6 +32,22 @@ TEST_CASE("a child finds the code on its way to main compiled") {
   // HotSpot raises its thresholds while the compiler is busy. Each rehearsal calls this method three times, which is
   // enough even then.
   CHECK_THAT(compiled, contains("zygote.internal.AppliedRequest.isAppending("));
+}
+
+TEST_CASE("a spare rehearses a request before it gets one") {
+  if (!can_trace()) return skip("needs strace, and the right to trace");
+  const TempDir folder;
+  const Daemon daemon(default_jdk(), with_fixtures(),
+                      {.argv = {"strace", "-Df", "--seccomp-bpf", "-e", "trace=getcwd", "-o", folder / "calls"}});
+  const pid_t spare = daemon.await_spares().front();
+  // Only the repairs for a request ask for the working directory.
+  const auto is_rehearsal = [](const std::string& line) { return line.find("getcwd(") != std::string::npos; };
+  CHECK(wait_until([&] {
+    const std::vector<int> threads = numbered_entries(concat("/proc/", spare, "/task"));
+    return std::ranges::any_of(split(read_file(folder / "calls"), '\n'), [&](const std::string& line) {
+      return is_rehearsal(line) && std::ranges::count(threads, std::stoi(line)) > 0;
+    });
+  }));
 }
 
 TEST_CASE("a template gives back the pages of its garbage") {

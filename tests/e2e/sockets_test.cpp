@@ -76,7 +76,7 @@ TEST_CASE("kill ends the subprocesses of an app of zjava's") {
                            {"ZYGOTE_REQUIRE_FORK", "1"},
                            {"ZYGOTE_SOCKET", std::nullopt}}};
   };
-  const std::shared_ptr<void> stop_daemons(nullptr, [&](void* /*none*/) {
+  const std::shared_ptr<void> stop_builders(nullptr, [&](void* /*none*/) {
     run(command("zygotectl", {"stop", "--all"}));
   });
   Process client(command("zjava", {"-cp", classes, "Parent"}));

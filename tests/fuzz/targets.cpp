@@ -20,6 +20,7 @@
 #include "protocol/class_list.h"
 #include "protocol/codec.h"
 #include "protocol/frame.h"
+#include "protocol/image/address_plan.h"
 #include "protocol/init/property_wire.h"
 
 namespace zygote::testing {
@@ -149,6 +150,35 @@ void fuzz_vm_option(std::string_view input) {
        "a harmless option is forkable");
 }
 
+// Tables that are accepted must describe memory that the loader can plan for.
+void fuzz_image_tables(std::string_view input) {
+  constexpr uint64_t kDataBytes = uint64_t{1} << 20U;
+  const ImageTables tables = decode_image_tables(input, kDataBytes);
+  hold(encode(decode_image_tables(encode(tables), kDataBytes)) == encode(tables), "they survive being written again");
+  const std::vector<MemoryRegion> present{{.start = 0x400000, .end = 0x500000},
+                                          {.start = 0xbf000000, .end = 0xbf100000, .name = "[stack]"}};
+  const uint64_t start = find_free_addresses(tables, present, kDataBytes);
+  const AddressRange area{start, start + kDataBytes};
+  for (const ImageMapping& mapping : tables.mappings) {
+    hold(!area.overlaps({mapping.start, mapping.end()}), "the loader's area is free");
+    hold(mapping.source != ImageMapping::Source::kImage || mapping.offset + mapping.size <= kDataBytes,
+         "the data is in the file");
+  }
+  for (const AddressRange& range : ranges_to_unmap(tables, present, area))
+    hold(!range.overlaps(area), "the area stays");
+}
+
+std::string sample_image_tables() {
+  using enum ImageMapping::Source;
+  return encode(ImageTables{.summary = {.key = "k", .class_path = {"a.jar"}},
+                            .conditions = {{"kernel", "6"}},
+                            .inputs = {{.stamp = {.path = "/a"}}},
+                            .mappings = {{.start = 0x10000, .size = 0x10000, .source = kInput},
+                                         {.start = 0x40000000, .size = 0x20000, .source = kImage, .offset = 0x10000}},
+                            .kernel_mappings = {{"[vdso]", 0x50000000, 0x10000}},
+                            .descriptors = {{257, "/a"}}});
+}
+
 // Each line of the input is one word of app_process's command line.
 void fuzz_app_process(std::string_view input) {
   std::vector<std::string> words = split(input, '\n');
@@ -187,6 +217,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
         "\n"
         R"("capabilities":["kill"],"classes":["a.*"]}],"seccomp":{"a":{"base":"all","deny":["bind"]}}})"}},
       {"class-list", fuzz_class_list, {"# zygote profile 1\r\njava.util.Map$Entry\n\n  [B\n"}},
+      {"image-tables", fuzz_image_tables, {sample_image_tables()}},
       {"limit", fuzz_limit, {"nofile=64:1K", "RLIMIT_CORE=unlimited"}},
       {"cpus", fuzz_cpus, {"0,2-5,1000"}},
       {"capabilities", fuzz_capabilities, {"kill,CAP_NET_ADMIN"}},

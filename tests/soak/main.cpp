@@ -1,5 +1,5 @@
-// The soak test spawns many apps of mixed kinds while spares and templates are killed and clients hang up. It checks
-// every result.
+// The soak test spawns many apps of mixed kinds while spares and templates are killed and clients hang up. It then
+// makes many runs through zjava while its cache is disturbed. It checks every result.
 
 #include <algorithm>
 #include <atomic>
@@ -14,6 +14,7 @@
 #include "base/files.h"
 #include "base/process/procfs.h"
 #include "base/text.h"
+#include "tests/soak/restores.h"
 #include "tests/soak/trials.h"
 #include "tests/support/proc.h"
 #include "tests/support/wait.h"
@@ -28,6 +29,7 @@ constexpr uint64_t kToleratedGrowthKb = 1024;
 
 struct SoakOptions {
   uint32_t count = 100'000;
+  uint32_t restores = 100'000;
   std::vector<std::string> collectors{"Serial", "Parallel", "G1"};
   int release = 0;
   uint32_t clients = 4;
@@ -151,7 +153,11 @@ bool soak_each_collector(const SoakOptions& options) {
   bool is_well = true;
   for (const std::string& collector : options.collectors) {
     std::printf("JDK %d, %s\n", jdk->release, collector.c_str());
-    is_well = Soak(options, *jdk, collector).run() && is_well;
+    if (options.count > 0) is_well = Soak(options, *jdk, collector).run() && is_well;
+    const auto collectors = static_cast<uint32_t>(options.collectors.size());
+    const RestoreSoak restores{*jdk, collector, (options.restores + collectors - 1) / collectors, options.clients,
+                               options.seed};
+    if (restores.count > 0) is_well = restores.run() && is_well;
   }
   return is_well;
 }
@@ -161,9 +167,10 @@ bool soak_each_collector(const SoakOptions& options) {
 
 int main(int argc, char** argv) try {
   zygote::testing::SoakOptions options;
-  CLI::App app("Makes many mixed spawns with faults injected, and checks every result.", "zygote-soak");
+  CLI::App app("Makes many mixed spawns and restores with faults injected, and checks every result.", "zygote-soak");
   app.option_defaults()->always_capture_default();
   app.add_option("--count", options.count, "Spawns for each collector");
+  app.add_option("--restores", options.restores, "Runs through zjava, shared among the collectors");
   app.add_option("--collectors", options.collectors, "As in -XX:+Use...GC")->delimiter(',');
   app.add_option("--jdk", options.release, "The release; 0 is the oldest installed");
   app.add_option("--clients", options.clients, "Spawns at a time")->check(CLI::PositiveNumber);

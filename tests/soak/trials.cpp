@@ -17,32 +17,6 @@ namespace {
 
 constexpr std::chrono::seconds kLongestWait{600};
 
-struct Trial {
-  SpawnRequest request;
-  std::string output;  // the expected output; an app that ran twice would print it twice
-  std::optional<int> status = 0;
-  Outcome outcome = Outcome::kExited;
-};
-
-Trial choose_trial(std::mt19937& random) {
-  const auto kind = random() % 100;
-  const std::string token = concat(random());
-  if (kind < 50) return {subject_request({"echo", token}), token + '\n'};
-  if (kind < 70) {
-    const auto status = static_cast<int>(random() % 256);
-    return {subject_request({"exit", concat(status)}), "", status};
-  }
-  if (kind < 85) {
-    const uint64_t count = 1 + random() % 100'000;
-    return {subject_request({"work", concat(count)}), concat(count * (count - 1), '\n')};
-  }
-  if (kind < 91) return {subject_request({"threads", "8"})};
-  if (kind < 97) return {subject_request({"exec", "/bin/echo", token}), token + '\n'};
-  Trial endless{subject_request({"spin", "100000000"}), "", std::nullopt, Outcome::kTimeout};
-  endless.request.timeout_ms = 1 + random() % 20;
-  return endless;
-}
-
 // Gives one request in five a seccomp filter or a resource limit, so that it needs a new fork and cannot use a spare.
 void specialize_some(SpawnRequest& request, std::mt19937& random) {
   const auto kind = random() % 10;
@@ -79,6 +53,25 @@ ExitedReply await_end(Connection& daemon, pid_t pid, const TrialRules& rules) {
 }
 
 }  // namespace
+
+Trial choose_trial(std::mt19937& random) {
+  const auto kind = random() % 100;
+  const std::string token = concat(random());
+  if (kind < 50) return {subject_request({"echo", token}), token + '\n'};
+  if (kind < 70) {
+    const auto status = static_cast<int>(random() % 256);
+    return {subject_request({"exit", concat(status)}), "", status};
+  }
+  if (kind < 85) {
+    const uint64_t count = 1 + random() % 100'000;
+    return {subject_request({"work", concat(count)}), concat(count * (count - 1), '\n')};
+  }
+  if (kind < 91) return {subject_request({"threads", "8"})};
+  if (kind < 97) return {subject_request({"exec", "/bin/echo", token}), token + '\n'};
+  Trial endless{subject_request({"spin", "100000000"}), "", std::nullopt, Outcome::kTimeout};
+  endless.request.timeout_ms = 1 + random() % 20;
+  return endless;
+}
 
 void run_trial(const SubjectRig& rig, uint32_t number, const TrialRules& rules) {
   std::mt19937 random(number);

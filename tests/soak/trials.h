@@ -3,10 +3,21 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <random>
 
 #include "tests/isolation/subject_rig.h"
 
 namespace zygote::testing {
+
+struct Trial {
+  SpawnRequest request;
+  std::string output;  // the expected output; an app that ran twice would print it twice
+  std::optional<int> status = 0;
+  Outcome outcome = Outcome::kExited;
+};
+
+// Chooses what an app is to do.
+Trial choose_trial(std::mt19937& random);
 
 struct TrialRules {
   std::chrono::seconds timeout;

@@ -41,6 +41,8 @@ bool may_make_namespaces() {
   return run({.argv = {"unshare", "--mount", "--net", "--pid", "--fork", "--mount-proc", "true"}}).ok();
 }
 
+bool can_trace() { return run({.argv = {"sh", "-c", "strace -o /dev/null true"}}).ok(); }
+
 const std::vector<Jdk>& jdks_under_test() {
   static const std::vector<Jdk> jdks = find_jdks_under_test();
   REQUIRE_FALSE(jdks.empty());

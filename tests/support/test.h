@@ -42,6 +42,9 @@ void skip(std::string_view reason);
 // to.
 bool may_make_namespaces();
 
+// Returns whether strace is installed, and may trace a process.
+bool can_trace();
+
 // Returns the supported JDKs that are installed. Each missing one is reported as skipped.
 const std::vector<Jdk>& jdks_under_test();
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "tests/support/paths.h"
@@ -29,6 +30,13 @@ std::vector<Tool> workload_tools() {
                      .installed = std::filesystem::exists(jars.back())});
   }
   return tools;
+}
+
+Tool installed_tool(std::string_view name) {
+  for (const Tool& tool : workload_tools()) {
+    if (tool.name == name && tool.installed) return tool;
+  }
+  throw Error(concat("this needs ", name, ", which is not installed"));
 }
 
 Workspace::Workspace() {

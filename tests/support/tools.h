@@ -22,6 +22,8 @@ struct Tool {
 };
 
 std::vector<Tool> workload_tools();
+// Throws Error if that tool is not installed.
+Tool installed_tool(std::string_view name);
 
 // A working directory that holds the tools' input files, and an empty folder `out` for the files that they write.
 class Workspace {

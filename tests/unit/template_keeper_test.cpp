@@ -47,6 +47,37 @@ TEST_CASE("a request gets the template only if it began to boot, or was checked,
   CHECK(rig.keeper.template_for(next_moment()) == nullptr);
 }
 
+TEST_CASE("a template that has booted is saved, and a restored one is neither saved nor compared again") {
+  KeeperRig rig({.cache = "cache"});
+  CHECK(rig.finish_boot().on_saved != nullptr);
+
+  rig.host.image = std::make_shared<VerifiedImage>();
+  rig.reload({.warm_up = "Main", .cache = "cache"});
+  CHECK(rig.host.newest().resolved.image() == nullptr);
+
+  FakeTemplateHost host;
+  host.image = rig.host.image;
+  TemplateKeeper keeper(host, {.warm_up = "Main", .cache = "cache"}, {.changed = [] {}});
+  keeper.start();
+  host.newest().become_ready();
+  CHECK(keeper.serving() != nullptr);
+  CHECK(host.templates.size() == 1);
+  CHECK(host.newest().on_saved == nullptr);
+}
+
+TEST_CASE("if a restore fails, the template boots instead, and that image is not tried again") {
+  KeeperRig rig({.cache = "cache"});
+  rig.host.image = std::make_shared<VerifiedImage>();
+  REQUIRE(rig.host.newest().resolved.image() != nullptr);
+  rig.host.newest().end("the template exited with 125");
+  TemplateState& booted = rig.finish_boot();
+  CHECK(booted.resolved.image() == nullptr);
+  CHECK(rig.failures.empty());
+
+  booted.end("the template was killed");
+  CHECK(rig.host.newest().resolved.image() == nullptr);
+}
+
 TEST_CASE("a stale template stops serving at once, and lives until its last holder lets go") {
   const Moment arrival = next_moment();
   KeeperRig rig;
