@@ -62,8 +62,8 @@ constexpr UnforkableOption kUnforkableOptions[] = {
 constexpr std::string_view kExemptOptions =
     "-Xlog:disable -Djava.security.manager=allow -Djava.security.manager=disallow";
 
-// Options that name files are not listed, because the daemon has another working directory and would not notice when
-// the files change. The module path is the exception: zjava makes it absolute, and the daemon watches it.
+// Options that name files are not listed, because the template has another working directory and would not notice when
+// the files change. The module path is the exception: zjava makes it absolute, and the template watches it.
 constexpr std::string_view kHarmlessOptions =
     "-Xms* -Xmx* -Xmn* -Xss* -Xint -Xmixed -Xbatch -Xshare:auto -Xshare:on -Xshare:off -Xverify:all "
     "-Xverify:remote -Xnoclassgc -Xlog:disable -ea -ea:* -da -da:* -esa -dsa -enableassertions -enableassertions:* "

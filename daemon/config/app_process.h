@@ -16,7 +16,7 @@ inline constexpr int kAppProcessUsageStatus = 10;
 inline constexpr std::string_view kAppProcessUsage =
     "Usage: app_process [java-options] cmd-dir start-class-name [options]\n"
     "       app_process [java-options] cmd-dir --zygote [--start-system-server] [--socket-name=NAME]\n"
-    "                   [--enable-lazy-preload] [--config=FILE]\n"
+    "                   [--enable-lazy-preload] [--config=FILE] [--cache=DIR]\n"
     "Before the class: --application, --nice-name=NAME, --config=FILE\n";
 inline constexpr std::string_view kAppProcessExamples =
     "\nExamples:\n"

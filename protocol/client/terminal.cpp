@@ -109,7 +109,7 @@ bool Terminal::copy_size() {
 
 void Terminal::finish(bool app_was_killed) {
   copy_output();
-  // The modes are restored only if the app wrote to the terminal or changed them through its pty. In `zjava X | less`,
+  // The modes are restored only if the app wrote to the terminal or changed them through its pty. In `spawn X | less`,
   // the pager has set the modes, and we must leave them alone.
   if (app_was_killed && modes_at_start_ && (shows_app_output_ || has_set_modes_) && !is_in_background()) {
     ::tcsetattr(real_.get(), TCSANOW, &*modes_at_start_);
