@@ -4,7 +4,6 @@
 #include <sched.h>
 #include <spawn.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -191,14 +190,6 @@ void lower_priority() {
   ::setpriority(PRIO_PROCESS, 0, PRIO_MAX - 1);
   const UniqueFd session(::open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC));
   [[maybe_unused]] const ssize_t written = ::write(session.get(), kNicest.data(), kNicest.size());
-}
-
-// The kernel makes pid 1 or a subreaper the parent of orphans. If we are such a process and started a builder, the
-// program would find it among its children. When pid 1 exits, the kernel would also kill the builder.
-bool adopts_orphans() {
-  int is_subreaper = 0;
-  ::prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
-  return ::getpid() == 1 || is_subreaper != 0;
 }
 
 UniqueFd take_place_in_queue(const Folders& folders) {

@@ -107,8 +107,10 @@ class Dispatcher {
 
   std::optional<VerifiedImage> find(const TemplateKey& key) {
     using enum ImageCache::Proof;
+    // Usually a builder compares the contents, while java runs the command.
+    const ImageCache::Proof unforced = adopts_orphans() ? kContentsOfLargeImage : kReceipt;
     try {
-      return cache_->find(key.name, requested_.conditions, must_restore_ ? kContents : kReceipt);
+      return cache_->find(key.name, requested_.conditions, must_restore_ ? kContents : unforced);
     } catch (const Error& error) {
       why_not_ready_ = error.what();
       return std::nullopt;

@@ -42,6 +42,12 @@ bool is_ours(const std::string& path) {
   return ::stat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid();
 }
 
+// Such a user could put links there, which would lead our reads and writes elsewhere.
+bool is_of_other_user(const std::string& path) {
+  struct stat status {};
+  return ::lstat(path.c_str(), &status) == 0 && status.st_uid != ::geteuid() && status.st_uid != 0;
+}
+
 std::string run_folder() {
   if (const std::optional<std::string> chosen = chosen_folder()) return *chosen + "/run";
   // After su or sudo, XDG_RUNTIME_DIR may still name another user's folder.
@@ -103,9 +109,11 @@ std::vector<BuildFolder> Folders::all_builds() const {
 }
 
 std::optional<std::string> cache_folder(const char* name) {
-  if (const std::optional<std::string> chosen = chosen_folder()) return concat(*chosen, '/', name);
-  const std::optional<std::string> cache = base_folder("XDG_CACHE_HOME", ".cache");
-  return cache ? std::optional(concat(*cache, "/zygote/", name)) : std::nullopt;
+  const std::optional<std::string> chosen = chosen_folder();
+  const std::optional<std::string> base = chosen ? chosen : base_folder("XDG_CACHE_HOME", ".cache");
+  if (!base || is_of_other_user(*base)) return std::nullopt;
+  const std::string folder = chosen ? *chosen : *base + "/zygote";
+  return is_of_other_user(folder) ? std::nullopt : std::optional(concat(folder, '/', name));
 }
 
 std::string writable_cache_folder(const char* name) {

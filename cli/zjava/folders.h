@@ -44,7 +44,8 @@ class Folders {
   std::string run_;
 };
 
-// Returns the subfolder `name` of the user's cache, or of ZYGOTE_DIR if that is set. It need not exist.
+// Returns the subfolder `name` of the user's cache, or of ZYGOTE_DIR if that is set. It need not exist. The result is
+// empty if that cache is neither ours nor root's.
 std::optional<std::string> cache_folder(const char* name);
 
 // Returns that subfolder, and creates it if need be. If it cannot be written or belongs to another user, the result is

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -40,6 +41,12 @@ void check_room_for_builder() {
   if (threads < kFewestThreadsForBuilder) {
     throw Error(concat("a limit of ", threads, " processes and threads leaves too few to build an image"));
   }
+}
+
+bool adopts_orphans() {
+  int is_subreaper = 0;
+  ::prctl(PR_GET_CHILD_SUBREAPER, &is_subreaper);
+  return ::getpid() == 1 || is_subreaper != 0;
 }
 
 // The machine's init reaps orphans, but a container's first process often does not. A seccomp filter that was written

@@ -34,7 +34,11 @@ VerifiedImage ImageCache::find(const std::string& key, std::span<const Condition
     std::optional<std::vector<FileStamp>> stamps = check_receipt(image, ImagePlace{folder, key}.receipt());
     if (stamps) return {std::move(image), *std::move(stamps)};
   }
-  if (proof == Proof::kReceipt) throw Error("its image or a file that it depends on has been changed or copied");
+  constexpr uint64_t kClassesOfLargeImage = 1000;
+  const bool is_small = image.tables.summary.preloaded_classes < kClassesOfLargeImage;
+  if (proof == Proof::kReceipt || (proof == Proof::kContentsOfLargeImage && is_small)) {
+    throw Error("its image or a file that it depends on has been changed or copied");
+  }
   std::vector<FileStamp> stamps = compare_contents(image);
   if (own_folder_) leave_receipt(image, stamps, ImagePlace{*own_folder_, key}.receipt());
   return {std::move(image), std::move(stamps)};

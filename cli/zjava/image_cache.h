@@ -14,8 +14,9 @@ namespace zygote {
 class ImageCache {
  public:
   enum class Proof {
-    kReceipt,   // This takes a stat() of each input.
-    kContents,  // If there is no receipt, this reads the files, and leaves one.
+    kReceipt,               // This takes a stat() of each input.
+    kContentsOfLargeImage,  // This is kContents if the image saves more time than that takes, and otherwise kReceipt.
+    kContents,              // If there is no receipt, this reads the files, and leaves one.
   };
 
   ImageCache();

@@ -66,6 +66,13 @@ pid_t start_template(const TemplateSpec& spec, int control, int output) {
   return pid;
 }
 
+// A path that is listed already keeps its stamp.
+void add_inputs(std::vector<FileStamp>& inputs, std::vector<FileStamp> more) {
+  for (FileStamp& input : more) {
+    if (std::ranges::count(inputs, input.path, &FileStamp::path) == 0) inputs.push_back(std::move(input));
+  }
+}
+
 void complete_recipe(ImageRecipe& recipe, std::span<const FileStamp> watched, const BootDone& done) {
   recipe.summary.preloaded_classes = done.preloaded_classes;
   recipe.has_foreign_libraries = done.has_foreign_libraries;
@@ -115,10 +122,12 @@ Frame TemplateProcess::order_to_boot() {
 // Zygote's own files are among the image's inputs, and the build is among its conditions. The stamps that were verified
 // replace those that were taken earlier.
 Frame TemplateProcess::order_to_restore(const VerifiedImage& verified) {
-  resolved_.inputs.clear();
+  std::vector<FileStamp> watched;
   for (size_t index = 0; index < verified.stamps.size(); ++index) {
-    if (verified.image.tables.inputs[index].is_watched) resolved_.inputs.push_back(verified.stamps[index]);
+    if (verified.image.tables.inputs[index].is_watched) watched.push_back(verified.stamps[index]);
   }
+  add_inputs(watched, std::move(resolved_.inputs));
+  resolved_.inputs = std::move(watched);
   return Frame::with_copies_of(encode(RestoreOrder{verified.image.stamp.path, verified.stamps}),
                                std::array{verified.image.file.get()});
 }
@@ -153,10 +162,7 @@ void TemplateProcess::finish_boot(BootDone done) {
   log_output();
   preloaded_classes_ = done.preloaded_classes;
   if (resolved_.image() != nullptr) return;  // The rest tells of the files as they were when the image was saved.
-  for (FileStamp& input : done.inputs) {
-    if (std::ranges::count(resolved_.inputs, input.path, &FileStamp::path) == 0)
-      resolved_.inputs.push_back(std::move(input));
-  }
+  add_inputs(resolved_.inputs, std::move(done.inputs));
   if (resolved_.cache) complete_recipe(resolved_.cache->recipe, resolved_.inputs, done);
 }
 

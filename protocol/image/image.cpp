@@ -21,7 +21,7 @@ namespace {
 constexpr uint64_t kMostTableBytes = uint64_t{8} << 20U;
 constexpr size_t kKeyLength = 16;
 constexpr std::string_view kDistrust = " belongs to another user, or others can write to it";
-constexpr int kFlagsOfOwnFile = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+constexpr int kFlagsOfOwnFile = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW | O_CLOEXEC;
 
 void require(bool holds, std::string_view problem) {
   if (!holds) throw Error(std::string(problem));

@@ -70,7 +70,8 @@ struct ClockHooks {
   }
 
   static int read_clock(clockid_t clock, Time* time) {
-    if (clock != CLOCK_MONOTONIC || movable_clock.offset() == nanoseconds::zero()) return real_read_clock(clock, time);
+    const bool is_kernel_clock = !may_be_frozen && movable_clock.offset() == nanoseconds::zero();
+    if (clock != CLOCK_MONOTONIC || is_kernel_clock) return real_read_clock(clock, time);
     *time = to_time(movable_clock.now());
     return 0;
   }

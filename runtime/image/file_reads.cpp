@@ -1,12 +1,14 @@
 #include "runtime/image/file_reads.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
+#include <filesystem>
 #include <map>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -17,8 +19,13 @@
 namespace zygote {
 namespace {
 
-// A later value says more about a file than an earlier one.
 enum class Use { kLookedAt, kRead, kWritten };
+
+struct FileHistory {
+  FileStamp first_seen;
+  bool was_read_first = false;  // before any write
+  bool was_written = false;
+};
 
 constexpr int kNone = -1;
 
@@ -41,6 +48,9 @@ constexpr auto kFileFunctions = std::to_array<FileFunction>({
     {"fopen", Use::kRead},
     {"fopen64", Use::kRead},
     {"opendir", Use::kRead},
+    {"rename", Use::kWritten, 1},
+    {"remove", Use::kWritten},
+    {"unlink", Use::kWritten},
     {"access"},
     {"readlink"},
     {"stat"},
@@ -63,9 +73,9 @@ using AnyFunction = intptr_t(intptr_t, intptr_t, intptr_t, intptr_t, intptr_t);
 
 struct Notes {
   std::array<AnyFunction*, kFileFunctions.size()> originals{};
-  std::vector<std::string> libraries;
+  std::set<std::string, std::less<>> libraries;
   std::mutex mutex;
-  std::map<std::string, Use> files;
+  std::map<std::string, FileHistory> files;
 };
 
 // This is never destroyed, because another thread may be in a hook when the process exits.
@@ -89,8 +99,11 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
   const int flags = function.open_flags != kNone ? static_cast<int>(argument(function.open_flags)) : O_RDONLY;
   const bool is_output = (flags & O_ACCMODE) == O_WRONLY || (flags & (O_TRUNC | O_EXCL)) != 0;
   const std::scoped_lock lock(notes().mutex);
-  Use& use = notes().files[path];
-  use = std::max(use, is_output ? Use::kWritten : function.use);
+  const auto [entry, is_new] = notes().files.try_emplace(path);
+  FileHistory& file = entry->second;
+  if (is_new) file.first_seen = FileStamp{.path = path}.now();
+  file.was_written |= is_output || function.use == Use::kWritten;
+  file.was_read_first |= function.use == Use::kRead && !file.was_written;
 }
 
 template <size_t kIndex>
@@ -116,20 +129,24 @@ bool is_temporary_folder(const std::string& path, const std::vector<std::string>
   return path == "/tmp" || std::ranges::count(vm_options, option) + std::ranges::count(vm_options, option + '/') > 0;
 }
 
-bool is_noted_library(std::string_view library) { return std::ranges::count(notes().libraries, library) > 0; }
+bool is_noted_library(std::string_view library) { return notes().libraries.contains(library); }
 
 }  // namespace
 
-void note_file_reads(const Jdk& jdk, const std::vector<std::string>& native_libraries) {
-  const bool is_first_call = notes().libraries.empty();
-  notes().libraries = native_libraries;
+void note_file_reads(const Jdk& jdk) {
   for (const char* name : {"/lib/libjava.so", "/lib/libnio.so"}) {
-    notes().libraries.push_back(jdk.home + name);
-    if (is_first_call &&
-        redirect_calls([&](std::string_view library) { return library == jdk.home + name; }, file_hooks()) == 0) {
-      throw Error(concat("this JDK cannot be saved as an image: ", jdk.home, name, " opens files in an unknown way"));
+    const std::string& path = *notes().libraries.insert(jdk.home + name).first;
+    if (redirect_calls([&path](std::string_view library) { return library == path; }, file_hooks()) == 0) {
+      throw Error(concat("this JDK cannot be saved as an image: ", path, " opens files in an unknown way"));
     }
   }
+}
+
+// The JVM would leave the library's pointers to be filled in at their first use, and would call JNI_OnLoad at once. If
+// the library cannot be loaded here, the JVM loads it or says why not.
+void note_file_reads_of(const std::string& native_library) {
+  if (dlopen(native_library.c_str(), RTLD_NOW) == nullptr) return;
+  notes().libraries.insert(native_library);
   redirect_calls(is_noted_library, file_hooks());
 }
 
@@ -140,10 +157,15 @@ std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_option
   redirect_calls(is_noted_library, originals);
   const std::scoped_lock lock(notes().mutex);
   std::vector<FileStamp> stamps;
-  for (const auto& [path, use] : std::exchange(notes().files, {})) {
-    if (use == Use::kWritten) continue;
-    const bool needs_listing = use == Use::kRead && !is_temporary_folder(path, vm_options);
-    stamps.push_back(needs_listing ? FileStamp::take(path) : FileStamp::take_of_class_path_entry(path));
+  std::error_code ignored;
+  for (const auto& [path, file] : std::exchange(notes().files, {})) {
+    if (file.was_written && !file.was_read_first) continue;
+    const bool needs_listing = file.was_read_first && !is_temporary_folder(path, vm_options);
+    const FileStamp now = needs_listing ? FileStamp::take(path) : FileStamp::take_of_class_path_entry(path);
+    // If someone else has changed a file meanwhile, its first stamp is out of date, and keeps the image from being
+    // saved.
+    const bool may_be_own_change = file.was_written || std::filesystem::is_directory(path, ignored);
+    stamps.push_back(may_be_own_change ? now : file.first_seen);
   }
   return stamps;
 }

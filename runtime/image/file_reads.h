@@ -11,11 +11,12 @@
 
 namespace zygote {
 
-// Begins to note the files that Java code opens or looks for. Call it again after loading a native library, to include
-// that library's calls. Throws Error.
-void note_file_reads(const Jdk& jdk, const std::vector<std::string>& native_libraries);
+// Begins to note the files that Java code opens or looks for. Throws Error.
+void note_file_reads(const Jdk& jdk);
+// Notes those of a JNI library too. Call this before the JVM loads the library.
+void note_file_reads_of(const std::string& native_library);
 
-// Ends that, and returns the present stamps of the files. Those that the code has also written are left out.
+// Ends that, and returns the stamps of the files. A file that the code wrote before it read it is left out.
 std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options);
 
 }  // namespace zygote

@@ -198,10 +198,10 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   note_loaded_libraries();
   if (spec.platform) announce_template(env);
   const bool notes_reads = spec.may_be_saved && spec.runs_application_code();
-  if (notes_reads) note_file_reads(context.vm.jdk(), {});
+  if (notes_reads) note_file_reads(context.vm.jdk());
   for (const std::string& library : spec.native_libraries) {
+    if (notes_reads) note_file_reads_of(library);
     Template::loadLibrary(env, context.java.get(), platform_string(env, library).get());
-    if (notes_reads) note_file_reads(context.vm.jdk(), spec.native_libraries);
   }
   const jint initialized = preload(env, context);
   if (has_warm_up) warm_up(env, context, std::get<WarmTemplate>(spec.kind));

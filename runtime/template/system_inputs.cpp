@@ -114,6 +114,8 @@ std::vector<std::string> files_sought_at_start(const TemplateSpec& spec) {
   std::vector<std::string> files{jdk.home + "/release", jdk.home + "/lib",   jdk.home + "/lib/modules",
                                  jdk.vm_list(),         jdk.libjvm(),        std::string(parent_folder(jdk.libjvm())),
                                  "/etc/ld.so.cache",    "/etc/ld.so.preload"};
+  // glibc stops rereading this file once it finds another root folder, as it does when an image is restored elsewhere.
+  if (spec.may_be_saved) files.emplace_back("/etc/nsswitch.conf");
   if (spec.is<JavacTemplate>()) files.push_back(jdk.home + "/conf/security/java.security");
   // Once the dynamic loader has found that a folder is missing, it never looks there again. So we watch each missing
   // folder of the library path, and the subfolder glibc-hwcaps of each one that exists.

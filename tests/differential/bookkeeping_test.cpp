@@ -162,6 +162,16 @@ TEST_CASE("a cache that is another user's or no folder is done without") {
   CHECK(folder_entries(rig.folder() / "profiles").empty());
 }
 
+TEST_CASE("links in another user's cache lead zjava nowhere") {
+  if (::geteuid() != 0) return skip("giving a folder away needs root");
+  const ZjavaRig rig(default_jdk());
+  const TempDir bait;
+  for (const char* name : {"images", "profiles"}) std::filesystem::create_symlink(bait.path(), rig.folder() / name);
+  REQUIRE(::chown(rig.folder().path().c_str(), 1900001, 1900001) == 0);
+  CHECK(comes_to_fork(rig, launcher_probe()));
+  CHECK(folder_entries(bait.path()).empty());
+}
+
 TEST_CASE("a disk that is full or read-only leaves the command to java") {
   if (!may_make_namespaces()) return skip("mounting a file system needs root");
   const ZjavaRig rig(default_jdk());

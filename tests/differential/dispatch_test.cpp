@@ -202,19 +202,21 @@ TEST_CASE("an app keeps its caller's sandbox") {
   const ZjavaRig rig(default_jdk());
   const bool has_image = GENERATE(false, true);
   if (has_image) output_of(rig.zjava({.argv = probe("Context.launcher")}));
-  // The filter kills the process for two system calls that java never makes.
+  // The filter denies rseq, as older containers do. It kills the process for two system calls that java never makes.
   const auto confine = [] {
-    std::array<sock_filter, 5> filter{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_open, 2, 0),
-                                       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 1, 0),
-                                       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-                                       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)}};
+    std::array<sock_filter, 7> filter{
+        {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_rseq, 0, 1), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_open, 2, 0),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 1, 0), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)}};
     const sock_fprog program{.len = filter.size(), .filter = filter.data()};
     ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
   };
   const Command status{.argv = probe("Context.read", {"/proc/self/status"}), .before_exec = confine};
   CHECK_THAT(output_of(rig.zjava(status)), contains("NoNewPrivs:\t1") && contains("Seccomp:\t2"));
+  CHECK(rig.compare({.argv = probe("Lifecycle.outliveMain"), .before_exec = confine}).out == "main has ended\n");
   if (!may_make_namespaces()) return skip("other namespaces and groups need root");
   CHECK_THAT(rig.compare({.argv = probe("Context.kernel"), .account = Account{.groups = {4242}}}).out,
              contains("4242"));

@@ -54,7 +54,7 @@ struct CacheRig {
   Arguments arguments;
 };
 
-TEST_CASE("the collector, the compilers and threads work in the children of a restored template", "[arm]") {
+TEST_CASE("the collector, the compilers and threads work in the children of a restored template") {
   const Jdk jdk = EACH_JDK();
   // The JDKs take turns with the collectors. The soak tries each of them on one JDK.
   const std::string collector = jdk.release == 17   ? "-XX:+UseG1GC"
@@ -64,6 +64,14 @@ TEST_CASE("the collector, the compilers and threads work in the children of a re
   const std::string expected = rig.boot({"Exercise"});
   CHECK_THAT(expected, contains("collected: true") && contains("has a CPU time: true"));
   CHECK(rig.restore({"Exercise"}) == expected);
+}
+
+TEST_CASE("zjava thaws an image in its own process", "[arm]") {
+  const TempDir folder;
+  const Command command{
+      .argv = Arguments{program("zjava")} + with_fixtures({"Saved", "Churn"}),
+      .env = {{"PATH", default_jdk().home + "/bin"}, {"ZYGOTE_DIR", folder.path()}, {"ZYGOTE_REQUIRE_FORK", "1"}}};
+  CHECK(output_of(command) == "collected in a second thread\n");
 }
 
 TEST_CASE("a restart and a killed template restore the image, and a reload boots afresh") {
@@ -99,6 +107,18 @@ TEST_CASE("a restored template still notices a changed jar") {
   CHECK_THAT(daemon.log(), contains("the image does not fit: " + folder / "app.jar has changed"));
 }
 
+TEST_CASE("a restored template watches a wildcard's folder that its image knows nothing of") {
+  CacheRig rig("");
+  const std::string empty = rig.folder.make_folder("empty");
+  rig.arguments.at(1) = concat(fixture_classes("e2e"), ':', empty);
+  rig.boot({"Probe", "echo"});
+  rig.arguments.at(1) += "/*";
+  const Daemon daemon(rig.jdk, rig.arguments);
+  REQUIRE_THAT(daemon.log(), contains("restored from"));
+  pack(compile(rig.folder, "classes", {{"Added.java", printing_class("Added", "1")}}), empty + "/added.jar");
+  CHECK(output_of(daemon.spawn("Added")) == "1\n");
+}
+
 TEST_CASE("an image does not outlast a file that its preloaded code read or looked for, or its preload list") {
   const TempDir folder;
   const CacheRig rig("Saved$Setting", {"--", "-Dsetting=" + folder / "setting"}, EACH_JDK());
@@ -111,6 +131,14 @@ TEST_CASE("an image does not outlast a file that its preloaded code read or look
   CHECK(rig.boot({"Saved", "Setting"}) == "two");
   rig.folder.write("preload", "Saved$Boot");
   CHECK(rig.boot({"Saved", "Setting"}) == "two");
+}
+
+TEST_CASE("no image is saved if a file changes after the preloaded code has read it") {
+  const TempDir folder;
+  const CacheRig rig("Saved$Setting\nSaved$Edit", {"--", "-Dsetting=" + folder.write("setting", "one")});
+  const Daemon daemon(rig.jdk, rig.arguments);
+  CHECK(wait_until([&] { return daemon.log().find(" save") != std::string::npos; }));
+  CHECK_THAT(daemon.log(), contains("cannot save") && contains("/setting has changed"));
 }
 
 TEST_CASE("timers and the collector's periodic work go on under an earlier and a later clock") {

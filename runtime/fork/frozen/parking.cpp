@@ -88,8 +88,11 @@ void wake_parked_threads() {
 // without this it would keep returning the CPU on which the thread last ran in the template.
 void register_for_rseq() {
 #if __has_include(<sys/rseq.h>)
-  char* const area = static_cast<char*>(__builtin_thread_pointer()) + __rseq_offset;
-  if (__rseq_size != 0) syscall(SYS_rseq, area, std::max(32U, __rseq_size), 0, RSEQ_SIG);
+  auto* const area = reinterpret_cast<rseq*>(static_cast<char*>(__builtin_thread_pointer()) + __rseq_offset);
+  // A seccomp filter may refuse the call. glibc must learn of that, or it aborts when its next thread cannot register.
+  if (__rseq_size != 0 && syscall(SYS_rseq, area, std::max(32U, __rseq_size), 0, RSEQ_SIG) < 0) {
+    area->cpu_id = static_cast<uint32_t>(RSEQ_CPU_ID_REGISTRATION_FAILED);
+  }
 #endif
 }
 

@@ -30,9 +30,21 @@ public final class Saved {
     }
   }
 
+  /** Has another process change that file. */
+  static final class Edit {
+    static {
+      try {
+        new ProcessBuilder("sh", "-c", "echo more >>$0", System.getProperty("setting")).start().waitFor();
+      } catch (IOException | InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
   /** Leaves a thread in a timed wait. */
   static final class Timer {
     static final long START = System.nanoTime();
+    static final long PID = ProcessHandle.current().pid(); // This makes the JDK note when the machine booted.
     static final Semaphore TICKS = new Semaphore(0);
 
     static {
@@ -65,6 +77,8 @@ public final class Saved {
       case "Boot" -> System.out.print(Boot.ID);
       case "Setting" -> System.out.print(Setting.TEXT);
       case "CommandLine" -> System.out.print(Files.readString(Path.of("/proc/self/cmdline")).replace('\0', ' '));
+      case "Start" -> System.out.print(ProcessHandle.current().info().startInstant().orElseThrow().getEpochSecond());
+      case "Churn" -> churn();
       case "Timer" -> awaitTimers();
       case "Block" -> growBlock();
       default -> throw new IllegalArgumentException(arguments[0]);
@@ -81,6 +95,19 @@ public final class Saved {
     for (WeakReference<Object> garbage = new WeakReference<>(new Object()); !garbage.refersTo(null);) {
       Thread.sleep(10);
     }
+  }
+
+  /** Needs the JVM's own threads, and is quick enough for an emulated machine. */
+  private static void churn() throws InterruptedException {
+    Thread collector = new Thread() {
+      @Override
+      public void run() {
+        System.gc();
+        System.out.println("collected in a second thread");
+      }
+    };
+    collector.start();
+    collector.join();
   }
 
   private static void growBlock() {

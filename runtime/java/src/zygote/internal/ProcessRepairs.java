@@ -25,6 +25,8 @@ final class ProcessRepairs {
     Slot current = handle.field("current");
     Slot pid = handle.field("pid");
     Slot startTime = handle.field("startTime");
+    // The JDK adds the time of the machine's boot to each start time, and an image may be from before a reboot.
+    Call readBootTime = handle.method("initNative");
     Call readPid = handle.method("getCurrentPid0");
     Call readStartTime = handle.method("isAlive0", long.class);
     Optional<Slot> attachPid = Internals.inModule("jdk.attach", "sun.tools.attach.HotSpotVirtualMachine")
@@ -34,6 +36,7 @@ final class ProcessRepairs {
     }
     return () -> {
       if (handle.isInitialized()) {
+        readBootTime.invoke(null);
         Object ownPid = readPid.invoke(null);
         pid.set(current.get(null), ownPid);
         startTime.set(current.get(null), readStartTime.invoke(null, ownPid));
