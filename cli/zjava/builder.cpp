@@ -67,17 +67,20 @@ void discard_unusable_profile(const std::string& path) {
   }
 }
 
+// A builder that has been told to stop leaves no refusal.
+struct BuildStopped : std::exception {};
+
 class Builder {
  public:
   // `ticket` is the locked BuildFolder::waiting_lock() of a builder in the background, or else -1.
   Builder(const BuildJob& job, BuildFolder folder, int ticket)
       : job_(job), folder_(std::move(folder)), ticket_(ticket) {}
 
-  // `zygotectl stop --all` removes the ticket, and so does a user who deletes the folder.
+  // The ticket is removed by `zygotectl stop --all`, by build_now(), or along with its folder.
   void wait_until(const std::function<bool()>& is_done) const {
     for (; !is_done(); std::this_thread::sleep_for(10ms)) {
       struct stat ticket {};
-      if (::fstat(ticket_, &ticket) == 0 && ticket.st_nlink == 0) throw Error("the build was stopped");
+      if (::fstat(ticket_, &ticket) == 0 && ticket.st_nlink == 0) throw BuildStopped();
     }
   }
 
@@ -129,7 +132,7 @@ class Builder {
     int status = 0;
     try {
       wait_until([&] { return ::waitpid(program, &status, WNOHANG) != 0; });
-    } catch (const Error&) {
+    } catch (const BuildStopped&) {
       ::kill(program, SIGTERM);
       ::waitpid(program, nullptr, 0);
       throw;
@@ -178,6 +181,8 @@ void run_detached(const BuildFolder& folder, std::span<UniqueFd> locks, const st
   try {
     leave_caller(locks);
     work();
+  } catch (const BuildStopped&) {
+    ::_exit(0);
   } catch (const std::exception& error) {
     folder.refuse(error.what());
   }
@@ -241,6 +246,8 @@ void build_in_background(const BuildJob& job) {
 
 void build_now(const BuildJob& job) {
   const BuildFolder folder = prepare_folder(job, Folders());
+  // On a busy machine, a builder with a low priority could keep us waiting for minutes.
+  ::unlink(folder.waiting_lock().c_str());
   const UniqueFd working = lock_file(folder.working_lock(), LOCK_EX);
   static_cast<void>(std::remove(folder.refusal_file().c_str()));
   run_detached(folder, {}, [&] {

@@ -44,7 +44,7 @@ class Writer {
   template <class T>
   requires std::is_aggregate_v<T>
   void add(const T& members) {
-    boost::pfr::for_each_field(members, [this](const auto& member) { add(member); });
+    boost::pfr::for_each_field(members, [this](const auto& member) { this->add(member); });
   }
 
   [[nodiscard]] std::string take() && { return std::move(bytes_); }

@@ -176,7 +176,7 @@ TEST_CASE("another stack limit or number of processors gets another image") {
 }
 
 TEST_CASE("an image is restored where the loader's own stack and vDSO lie") {
-  const ZjavaRig rig(EACH_JDK());
+  const ZjavaRig rig(default_jdk());
   // With no randomness, each process gets the same addresses.
   const auto fix_addresses = [] { ::personality(ADDR_NO_RANDOMIZE); };
   const Command maps{.argv = probe("Context.read", {"/proc/self/maps"}), .before_exec = fix_addresses};

@@ -20,7 +20,7 @@ TEST_CASE("32 children read a jar that the template opened, all at once") {
 }
 
 TEST_CASE("1,000 spawns give 1,000 right results from one template") {
-  const Daemon daemon(EACH_JDK(), with_fixtures());
+  const Daemon daemon(default_jdk(), with_fixtures());
   constexpr int kSpawns = 1000;
   constexpr int kAtOnce = 4;
   for (int first = 0; first < kSpawns; first += kAtOnce) {

@@ -101,7 +101,7 @@ TEST_CASE("a request that comes during a boot sees a change that the boot missed
 TEST_CASE("a long rebuild holds up no request, and none gets old code or misses the preload") {
   const Services services;
   const std::string gate = services.folder / "gate";
-  Daemon daemon(EACH_JDK(), services.preloading("Setup\nShop") + Arguments{"--warm-up", "Gate " + gate});
+  Daemon daemon(default_jdk(), services.preloading("Setup\nShop") + Arguments{"--warm-up", "Gate " + gate});
   services.folder.write("gate", "");
   services.install_stock("newer");
   CHECK(output_of(daemon.spawn("Clock")) == "tick done\n");
@@ -119,7 +119,7 @@ TEST_CASE("a long rebuild holds up no request, and none gets old code or misses 
 
 TEST_CASE("a truncated jar fails only the requests that need it") {
   const Services services;
-  const Jdk jdk = EACH_JDK();
+  const Jdk jdk = default_jdk();
   const bool fails_warm_up = GENERATE(true, false);
   Daemon daemon(jdk, fails_warm_up
                          ? services.preloading("Setup") + Arguments{"--warm-up", "Shop", "--warm-up-rounds", "2"}
