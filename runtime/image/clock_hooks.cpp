@@ -52,9 +52,23 @@ class ListedWait {
 
 std::atomic<bool> may_be_frozen = true;
 
-// glibc keeps a condition variable's clock in this bit.
+// glibc keeps a condition variable's clock in one bit, whose place differs even between updates of one release. This is
+// a new variable with the monotonic clock, so that bit is the only one that is set.
+pthread_cond_t monotonic_mark;
+
+void find_monotonic_mark() {
+  pthread_condattr_t attributes{};
+  pthread_condattr_init(&attributes);
+  pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+  pthread_cond_init(&monotonic_mark, &attributes);
+  if (std::ranges::count(monotonic_mark.__size, 0) != sizeof monotonic_mark.__size - 1) {
+    throw Error("this C library cannot be saved as an image: it marks a condition variable's clock in an unknown way");
+  }
+}
+
 bool uses_monotonic_clock(const pthread_cond_t& condition) {
-  return (__atomic_load_n(&condition.__data.__wrefs, __ATOMIC_RELAXED) & 2U) != 0;
+  const char* const mark = std::ranges::find_if(monotonic_mark.__size, [](char byte) { return byte != 0; });
+  return (__atomic_load_n(&condition.__size[mark - &monotonic_mark.__size[0]], __ATOMIC_RELAXED) & *mark) != 0;
 }
 
 // A 32-bit glibc has each function twice, for times whose seconds have 32 and 64 bits. A JDK may use either.
@@ -102,6 +116,7 @@ struct ClockHooks {
 }  // namespace
 
 void give_vm_movable_clock() {
+  find_monotonic_mark();
   if (!ClockHooks<long>::install("clock_gettime", "pthread_cond_timedwait") &&
       !ClockHooks<int64_t>::install("__clock_gettime64", "__pthread_cond_timedwait64")) {
     throw Error("this JDK cannot be saved as an image: its libjvm reads the clock in an unknown way");

@@ -64,6 +64,14 @@ jni::LocalRef<jbyteArray> Host::entropy(JNIEnv* env, jint size) {
   return jni::to_java_bytes(env, bytes);
 }
 
+// Linux has GRND_INSECURE only since 5.6.
+jlong Host::seed(JNIEnv* /*env*/) {
+  jlong seed = 0;
+  if (getrandom(&seed, sizeof seed, GRND_INSECURE) < 0)
+    check(getentropy(&seed, sizeof seed), "cannot get random bytes");
+  return seed;
+}
+
 void Host::reinitialize(JNIEnv* env, jclass type) {
   jmethodID initializer = env->GetStaticMethodID(type, "<clinit>", "()V");
   jni::throw_if_pending(env);

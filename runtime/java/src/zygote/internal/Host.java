@@ -29,7 +29,11 @@ final class Host {
   /** Writes a line to the daemon's log. */
   static native void log(String message);
 
+  /** Returns random bytes that are fit for cryptography. Early in the machine's boot, it may have to wait for them. */
   static native byte[] entropy(int size);
+
+  /** Returns a random number at once. It is for generators that java would seed from the time. */
+  static native long seed();
 
   /** Runs the static initializer of an initialized class once more. */
   static native void reinitialize(Class<?> type);

@@ -1,6 +1,5 @@
 package zygote.internal;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -20,10 +19,6 @@ final class RandomRepairs {
 
   private RandomRepairs() {}
 
-  private static long freshSeed() {
-    return ByteBuffer.wrap(Host.entropy(Long.BYTES)).getLong();
-  }
-
   /** Reseeds the generators of Math, StrictMath and Collections. Each is null until its class first needs it. */
   static Runnable sharedRandoms() {
     List<Slot> fields =
@@ -33,7 +28,7 @@ final class RandomRepairs {
     return () -> {
       for (Slot field : fields) {
         if (field.get(null) instanceof Random random) {
-          random.setSeed(freshSeed());
+          random.setSeed(Host.seed());
         }
       }
     };
@@ -47,9 +42,9 @@ final class RandomRepairs {
     Slot secondarySeed = thread.field("threadLocalRandomSecondarySeed");
     return () -> {
       if (generator.isInitialized()) {
-        ((AtomicLong) seeder.get(null)).set(freshSeed());
+        ((AtomicLong) seeder.get(null)).set(Host.seed());
         for (Thread each : ThreadAudit.liveThreads()) {
-          seed.set(each, freshSeed());
+          seed.set(each, Host.seed());
           secondarySeed.set(each, 0); // Zero makes the JDK draw a new value from the seeder at the next use.
         }
       }
@@ -67,7 +62,7 @@ final class RandomRepairs {
     return () -> {
       for (Slot source : sources) {
         if (source.get(null) instanceof AtomicLong next) {
-          next.set(freshSeed());
+          next.set(Host.seed());
         }
       }
     };
