@@ -64,7 +64,8 @@ Row restart_row(const Settings& settings, const Tool& tool, Column column) {
     if (daemon.log().find("restored from") == std::string::npos) throw Error("no image was restored:\n" + daemon.log());
     times[column].values.push_back(milliseconds_until_ready(daemon));
   }
-  return median_row(concat("a daemon's template for ", tool.name, ": boot, and restore, ms"), times);
+  const char* const kind = column == Column::kWarm ? "warm" : "exact";
+  return median_row(concat("a daemon's ", kind, " template for ", tool.name, ": boot, and restore, ms"), times);
 }
 
 Tool hello_tool() { return {.name = "hello", .class_path = fixture_jar("bench"), .command = {"Hello"}}; }

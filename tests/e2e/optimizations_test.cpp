@@ -37,8 +37,10 @@ TEST_CASE("a child finds the code on its way to main compiled") {
 TEST_CASE("a spare rehearses a request before it gets one") {
   if (!can_trace()) return skip("needs strace, and the right to trace");
   const TempDir folder;
+  // LeakSanitizer traces its own process at exit, which it cannot do while strace does.
   const Daemon daemon(default_jdk(), with_fixtures(),
-                      {.argv = {"strace", "-Df", "--seccomp-bpf", "-e", "trace=getcwd", "-o", folder / "calls"}});
+                      {.argv = {"strace", "-Df", "--seccomp-bpf", "-e", "trace=getcwd", "-o", folder / "calls"},
+                       .env = {{"LSAN_OPTIONS", "detect_leaks=0"}}});
   const pid_t spare = daemon.await_spares().front();
   // Only the repairs for a request ask for the working directory.
   const auto is_rehearsal = [](const std::string& line) { return line.find("getcwd(") != std::string::npos; };
