@@ -34,4 +34,15 @@ std::vector<std::string> boot_environment() {
   return entries;
 }
 
+// Under java, the launcher's RPATH lets a JNI library depend on the JDK's own libraries. LD_LIBRARY_PATH does the same
+// for the template. The dynamic loader reads it only at exec(), so the template restores it before the JVM starts.
+std::vector<std::string> template_environment(const std::string& java_home) {
+  constexpr std::string_view kName = "LD_LIBRARY_PATH=";
+  std::vector<std::string> entries = boot_environment();
+  std::erase_if(entries, [kName](const std::string& entry) { return entry.starts_with(kName); });
+  const std::string given = variable("LD_LIBRARY_PATH").value_or("");
+  entries.push_back(concat(kName, java_home, "/lib", given.empty() ? "" : ":", given));
+  return entries;
+}
+
 }  // namespace zygote

@@ -12,6 +12,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/zjava/builder.h"
+#include "cli/zjava/checkpoints.h"
 #include "cli/zjava/folders.h"
 #include "cli/zjava/headroom.h"
 #include "cli/zjava/history.h"
@@ -213,6 +214,10 @@ void dispatch(const ToolCommand& command) {
       if (!is_informational(command.tool, command.arguments)) throw;
       exec_real_tool(command, std::nullopt);
     } catch (const std::exception& reason) {
+      // A command with one of CRaC's options has failed like any other whose options need the real java.
+      if (command.tool == "java") {
+        if (const auto options = find_checkpoint_options(command.arguments)) run_with_checkpoints(command, *options);
+      }
       dispatcher.fall_back(reason.what());
     }
   } catch (const std::exception& error) {

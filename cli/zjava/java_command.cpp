@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <functional>
 
 #include "base/environment.h"
 #include "base/error.h"
@@ -35,6 +36,9 @@ constexpr auto kInformationalJavaOptions = std::to_array<std::string_view>(
 constexpr auto kInformationalJavacOptions =
     std::to_array<std::string_view>({"-version", "--version", "-fullversion", "--full-version", "-?", "-help", "--help",
                                      "-X", "--help-extra", "--help-lint", "-J*"});
+
+constexpr std::string_view kCheckpointTo = "-XX:CRaCCheckpointTo=";
+constexpr std::string_view kRestoreFrom = "-XX:CRaCRestoreFrom=";
 
 bool is_one_of(std::span<const std::string_view> patterns, std::string_view word) {
   return std::ranges::any_of(patterns, [word](std::string_view pattern) { return matches_pattern(pattern, word); });
@@ -113,7 +117,7 @@ class LauncherArguments {
 
 class LauncherParser {
  public:
-  explicit LauncherParser(const Jdk& jdk) : jdk_(jdk) {}
+  LauncherParser(const Jdk& jdk, CommandKind kind) : jdk_(jdk), kind_(kind) {}
 
   void set_class_path(std::string_view class_path) { class_path_ = expanded(class_path); }
 
@@ -142,7 +146,7 @@ class LauncherParser {
   }
 
   void read_command_line(LauncherArguments arguments) {
-    while (!is_named_) read_word(arguments);
+    while (!is_named_ && (kind_ != CommandKind::kRestore || !arguments.empty())) read_word(arguments);
     if (arguments.is_in_script_options()) throw Error("the options of a #! line name the program");
     program_.arguments = arguments.rest();
     if (program_.mode == LaunchMode::kJar) {
@@ -219,7 +223,10 @@ class LauncherParser {
   }
 
   void add_vm_option(std::string option) {
-    if (!is_harmless_vm_option(option)) {
+    if (kind_ != CommandKind::kOrdinary) {
+      if (option.starts_with(kCheckpointTo) || option.starts_with(kRestoreFrom)) return;
+      if (const std::optional<std::string> reason = why_not_forkable(std::span(&option, 1))) throw Error(*reason);
+    } else if (!is_harmless_vm_option(option)) {
       const size_t end = option.starts_with("-D") ? option.find('=') : std::string::npos;  // a value may be a secret
       throw Error(why_not_forkable(std::span(&option, 1))
                       .value_or(option.substr(0, end) + " is not known to work in a forked VM"));
@@ -228,6 +235,7 @@ class LauncherParser {
   }
 
   const Jdk& jdk_;
+  CommandKind kind_;
   JavaCommand command_;
   Program program_;
   std::optional<std::string> class_path_;
@@ -252,22 +260,23 @@ std::vector<std::string> compiler_arguments(std::span<const std::string> argumen
   return words;
 }
 
-bool asks_java_only(LauncherArguments arguments) {
+// Calls `visit` with each option, but not with a value that is a word of its own. Returns whether a program follows.
+bool visit_options(LauncherArguments arguments, const std::function<void(const std::string&)>& visit) {
   while (!arguments.empty()) {
     const std::string word = arguments.next();
-    if (is_one_of(kInformationalJavaOptions, word)) return true;
-    if (!word.starts_with('-') || word.starts_with("--module=")) return false;
+    if (!word.starts_with('-') || word.starts_with("--module=")) return true;
+    visit(word);
     const bool has_value =
         is_class_path_option(word) || word == "-p" || word == "--source" || is_one_of(kModuleOptions, word);
     if (has_value && !arguments.empty()) arguments.next();
   }
-  return true;
+  return false;
 }
 
 }  // namespace
 
-JavaCommand parse_java_command(const Jdk& jdk, std::span<const std::string> arguments) {
-  LauncherParser parser(jdk);
+JavaCommand parse_java_command(const Jdk& jdk, std::span<const std::string> arguments, CommandKind kind) {
+  LauncherParser parser(jdk, kind);
   if (const std::optional<std::string> class_path = variable("CLASSPATH")) parser.set_class_path(*class_path);
   parser.read_vm_variable("JAVA_TOOL_OPTIONS");
   parser.read_launcher_variable();
@@ -286,7 +295,7 @@ JavaCommand parse_javac_command(const Jdk& jdk, std::span<const std::string> arg
   }
   words.insert(words.end(), {"-m", std::string(kCompiler)});
 
-  LauncherParser parser(jdk);
+  LauncherParser parser(jdk, CommandKind::kOrdinary);
   parser.read_vm_variable("JAVA_TOOL_OPTIONS");
   parser.read_command_line(LauncherArguments(words, Expansion::kNone));
   parser.read_vm_variable("_JAVA_OPTIONS");
@@ -302,11 +311,35 @@ bool is_informational(std::string_view tool, std::span<const std::string> argume
     return std::ranges::all_of(arguments,
                                [](const std::string& word) { return is_one_of(kInformationalJavacOptions, word); });
   }
+  bool only_asks = false;
+  const auto note = [&only_asks](const std::string& word) { only_asks |= is_one_of(kInformationalJavaOptions, word); };
   try {
-    return asks_java_only(LauncherArguments(arguments, Expansion::kFilesAndScriptOptions));
+    return !visit_options(LauncherArguments(arguments, Expansion::kFilesAndScriptOptions), note) || only_asks;
   } catch (const Error&) {
-    return false;  // an argument file that we cannot read may name a program
+    return only_asks;  // an argument file that we cannot read may name a program
   }
+}
+
+std::optional<CheckpointOptions> find_checkpoint_options(std::span<const std::string> arguments) {
+  std::optional<CheckpointOptions> found;
+  const auto note = [&found](const std::string& word) {
+    CheckpointOptions options = found.value_or(CheckpointOptions());
+    if (word.starts_with(kCheckpointTo)) options.checkpoint_to = word.substr(kCheckpointTo.size());
+    if (word.starts_with(kRestoreFrom)) options.restore_from = word.substr(kRestoreFrom.size());
+    if (options.checkpoint_to || options.restore_from) found = options;
+  };
+  const auto visit_variable = [&note](const char* name, Expansion expansion) {
+    visit_options(LauncherArguments(split_option_variable(variable(name).value_or("")), expansion), note);
+  };
+  try {
+    visit_variable("JAVA_TOOL_OPTIONS", Expansion::kNone);
+    visit_variable("JDK_JAVA_OPTIONS", Expansion::kFiles);
+    visit_options(LauncherArguments(arguments, Expansion::kFilesAndScriptOptions), note);
+    visit_variable("_JAVA_OPTIONS", Expansion::kNone);
+  } catch (const Error&) {
+    return found;  // Whoever parses the command reports what is wrong with it.
+  }
+  return found;
 }
 
 }  // namespace zygote

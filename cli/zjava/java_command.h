@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,11 +18,24 @@ struct JavaCommand {
   std::string notices;                  // what the launcher and the VM print on stderr before main
 };
 
+// A command with one of CRaC's options cannot fall back to java, so it may have any option that is not known to break
+// an image. One that restores a checkpoint needs no program.
+enum class CommandKind { kOrdinary, kUntilCheckpoint, kRestore };
+
 // These functions also read the launcher's environment variables and argument files. They throw Error, giving the
 // reason, for a command that only the real launcher should run. That is one that is informational or malformed, or has
 // an option that is not known to be harmless.
-JavaCommand parse_java_command(const Jdk& jdk, std::span<const std::string> arguments);
+JavaCommand parse_java_command(const Jdk& jdk, std::span<const std::string> arguments,
+                               CommandKind kind = CommandKind::kOrdinary);
 JavaCommand parse_javac_command(const Jdk& jdk, std::span<const std::string> arguments);
+
+// The folders of -XX:CRaCCheckpointTo and -XX:CRaCRestoreFrom.
+struct CheckpointOptions {
+  std::optional<std::string> checkpoint_to;
+  std::optional<std::string> restore_from;
+};
+// Returns nothing if java's arguments and variables have neither option.
+std::optional<CheckpointOptions> find_checkpoint_options(std::span<const std::string> arguments);
 
 // Whether the command only asks the launcher something, as -version does, or names no program. `tool` is "java" or
 // "javac".

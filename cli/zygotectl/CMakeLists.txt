@@ -1,4 +1,5 @@
 add_executable(zygotectl
+  checkpoint_command.cpp
   client_options.cpp
   command_line.cpp
   commands.cpp

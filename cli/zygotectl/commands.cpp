@@ -6,6 +6,7 @@
 
 #include "base/process/settings.h"
 #include "base/text.h"
+#include "cli/zygotectl/checkpoint_command.h"
 #include "cli/zygotectl/daemon_commands.h"
 #include "cli/zygotectl/image_command.h"
 #include "cli/zygotectl/init_commands.h"
@@ -166,6 +167,14 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
                  "image --show /var/cache/zygoted/5f0c1e7a9b3d2468.image",
      .add_options = add_image_options,
      .run = without_operands<build_or_show_image>},
+    {.name = "checkpoint",
+     .description = "Save an app that runs from zjava -XX:CRaCCheckpointTo=DIR, and end it",
+     .operands = "PID",
+     .fewest_operands = 1,
+     .most_operands = 1,
+     .examples = "checkpoint 4242",
+     .add_options = [](CLI::App& /*parser*/, ClientOptions& /*options*/) {},
+     .run = request_checkpoint},
     {.name = "getprop",
      .description = "Print one of init's properties, or all",
      .operands = "[NAME [DEFAULT]]",

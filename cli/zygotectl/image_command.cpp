@@ -9,6 +9,7 @@
 #include "base/jdk/boot_environment.h"
 #include "base/text.h"
 #include "cli/zygotectl/reports.h"
+#include "protocol/image/checkpoint.h"
 #include "protocol/image/conditions.h"
 #include "protocol/image/verification.h"
 
@@ -25,7 +26,9 @@ namespace {
 std::optional<std::string> why_unfit(const Image& image) {
   try {
     Image::open(image.stamp.path);
-    check_conditions(image.tables.conditions, present_conditions(boot_environment()));
+    const bool is_checkpoint = image.tables.summary.key == place_of_checkpoint("").key;
+    check_conditions(image.tables.conditions,
+                     is_checkpoint ? checkpoint_conditions() : present_conditions(boot_environment()));
     compare_contents(image);
     return std::nullopt;
   } catch (const Error& error) {

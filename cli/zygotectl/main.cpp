@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/text.h"
+#include "cli/zygotectl/checkpoint_command.h"
 #include "cli/zygotectl/command_line.h"
 #include "protocol/client/connection.h"
 
@@ -12,6 +13,8 @@ int main(int argc, char** argv) {
     zygote::run_client({argv + std::min(argc, 1), argv + argc});
     return 0;
   } catch (const zygote::DaemonError& error) {
+    (void)std::fprintf(stderr, "zygotectl: %s\n", zygote::printable_paragraph(error.what()).c_str());
+  } catch (const zygote::AppError& error) {
     (void)std::fprintf(stderr, "zygotectl: %s\n", zygote::printable_paragraph(error.what()).c_str());
   } catch (const std::exception& error) {
     (void)std::fprintf(stderr, "zygotectl: %s\n", zygote::printable(error.what()).c_str());

@@ -26,17 +26,6 @@ namespace {
 
 constexpr size_t kMaxUnloggedBytes = size_t{16} << 10;
 
-// Under java, the launcher's RPATH lets a JNI library depend on the JDK's own libraries. LD_LIBRARY_PATH does the same
-// for the template. The dynamic loader reads it only at exec(), so the template restores it before the JVM starts.
-std::vector<std::string> template_environment(const TemplateSpec& spec) {
-  constexpr std::string_view kName = "LD_LIBRARY_PATH=";
-  std::vector<std::string> entries = boot_environment();
-  std::erase_if(entries, [kName](const std::string& entry) { return entry.starts_with(kName); });
-  const std::string given = spec.library_path.value_or("");
-  entries.push_back(concat(kName, spec.java_home, "/lib", given.empty() ? "" : ":", given));
-  return entries;
-}
-
 // Children inherit whatever the template has, so it gets none of the daemon's descriptors or signal settings. A signal
 // that the daemon ignores would matter most, because the JVM installs no handler for one that it finds ignored.
 pid_t start_template(const TemplateSpec& spec, int control, int output) {
@@ -56,7 +45,7 @@ pid_t start_template(const TemplateSpec& spec, int control, int output) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
 
   const std::array words{installed_file("lib/zygote/zygote-template")};
-  const std::vector<std::string> environment = template_environment(spec);
+  const std::vector<std::string> environment = template_environment(spec.java_home);
   pid_t pid = 0;
   const int error = posix_spawn(&pid, words[0].c_str(), &actions, &attributes, c_strings(words).data(),
                                 c_strings(environment).data());

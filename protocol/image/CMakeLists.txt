@@ -5,6 +5,9 @@ add_library(zygote_image STATIC
   image.cpp
   loader.cpp
   memory_plan.cpp
+  multicast.cpp
+  open_files.cpp
+  sockets.cpp
   trampoline.cpp
   verification.cpp
   writer.cpp

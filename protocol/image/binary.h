@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include <boost/pfr/core.hpp>
@@ -41,6 +43,12 @@ class Writer {
     if (value) add(*value);
   }
 
+  template <class... Kinds>
+  void add(const std::variant<Kinds...>& choice) {
+    add(static_cast<uint8_t>(choice.index()));
+    std::visit([this](const auto& value) { this->add(value); }, choice);
+  }
+
   template <class T>
   requires std::is_aggregate_v<T>
   void add(const T& members) {
@@ -73,6 +81,14 @@ class Reader {
   template <class T>
   void read(std::optional<T>& value) {
     if (next<bool>()) value = next<T>();
+  }
+
+  template <class... Kinds>
+  void read(std::variant<Kinds...>& choice) {
+    const auto index = next<uint8_t>();
+    if (index >= sizeof...(Kinds)) throw Error("a value is of an unknown kind");
+    choice = std::array{std::variant<Kinds...>(Kinds{})...}.at(index);
+    std::visit([this](auto& value) { this->read(value); }, choice);
   }
 
   template <class T>

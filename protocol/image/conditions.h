@@ -12,6 +12,9 @@ namespace zygote {
 // later. `environment` is the result of boot_environment().
 std::vector<Condition> present_conditions(std::span<const std::string> environment);
 
+// A restored app keeps the locale of its checkpoint, whatever its environment says.
+inline std::vector<Condition> checkpoint_conditions() { return present_conditions({}); }
+
 // Throws Error, naming the first condition that differs.
 void check_conditions(std::span<const Condition> saved, std::span<const Condition> present);
 

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 
 #if __has_include(<sys/rseq.h>)
 #include <sys/rseq.h>
@@ -25,9 +24,9 @@
 #include "base/jdk/machine_limits.h"
 #include "base/signal_mask.h"
 #include "base/text.h"
-#include "base/unix_socket.h"
 #include "protocol/image/address_plan.h"
 #include "protocol/image/binary.h"
+#include "protocol/image/open_files.h"
 #include "protocol/image/trampoline.h"
 
 namespace zygote {
@@ -126,61 +125,6 @@ class HandoverArea {
  private:
   std::span<std::byte> bytes_;
   size_t used_;
-};
-
-UniqueFd move_to_number_from(UniqueFd file, int lowest) {
-  if (file.get() == lowest) return file;
-  return UniqueFd(check(::fcntl(file.get(), F_DUPFD_CLOEXEC, lowest), "the limit on open files is too low"));
-}
-
-// The image's inputs, opened for mapping, and the files that the template had open, under their old numbers.
-class OpenFiles {
- public:
-  explicit OpenFiles(VerifiedImage& verified) : stamps_(verified.stamps) {
-    const std::vector<ImageDescriptor>& descriptors = verified.image.tables.descriptors;
-    if (descriptors.empty()) return;
-    raise_descriptor_limit();
-    verified.image.file = move_to_number_from(std::move(verified.image.file), descriptors.back().number + 1);
-    for (const ImageDescriptor& descriptor : descriptors) reopen(descriptor);
-  }
-
-  int input(uint32_t index) {
-    UniqueFd& file = inputs_[index];
-    if (!file) file = open_unchanged(stamps_.at(index), O_RDONLY);
-    return file.get();
-  }
-
-  void add_closing_of_inputs(CallList& calls) const {
-    for (const auto& [index, file] : inputs_) calls.add(SYS_close, file.get());
-  }
-
- private:
-  // The stamps were taken by path, and another file may have taken the name since.
-  static UniqueFd open_unchanged(const FileStamp& stamp, int flags) {
-    UniqueFd file = open_file(stamp.path, flags);
-    if (!stamp.is_of_open_file(file.get())) throw Error(concat(printable(stamp.path), " has changed"));
-    return file;
-  }
-
-  [[nodiscard]] UniqueFd open_again(const ImageDescriptor& descriptor) const {
-    if (descriptor.path.empty()) return std::move(unix_socket_pair().first);
-    const auto stamp = std::ranges::find(stamps_, descriptor.path, &FileStamp::path);
-    const bool has_stamp = stamp != stamps_.end() && !stamp->ignores_contents();
-    UniqueFd file = has_stamp ? open_unchanged(*stamp, descriptor.flags) : open_file(descriptor.path, descriptor.flags);
-    if (descriptor.offset != 0) check(::lseek(file.get(), descriptor.offset, SEEK_SET), "cannot seek");
-    return file;
-  }
-
-  void reopen(const ImageDescriptor& descriptor) {
-    if (reopened_.emplace_back(move_to_number_from(open_again(descriptor), descriptor.number)).get() !=
-        descriptor.number) {
-      throw Error(concat("descriptor ", descriptor.number, " is open, and the image needs that number"));
-    }
-  }
-
-  const std::vector<FileStamp>& stamps_;
-  std::vector<UniqueFd> reopened_;
-  std::map<uint32_t, UniqueFd> inputs_;
 };
 
 // The kernel writes to a thread's rseq area, and kills the thread if that area is no longer mapped.
@@ -308,7 +252,7 @@ void restore_image(VerifiedImage verified, std::optional<RestoredApp> app, const
   add_mappings(calls, verified.image, files);
   // This names the image in /proc/PID/maps, even if all of its pages were copied.
   calls.add_mmap(area_start + area_size, page_size(), PROT_NONE, MAP_PRIVATE, verified.image.file.get(), 0);
-  files.add_closing_of_inputs(calls);
+  for (const auto& [index, file] : files.inputs()) calls.add(SYS_close, file.get());
   calls.add(SYS_close, verified.image.file.get());
   add_setting_of_thread_pointer(calls, tables.entry.thread_pointer);
 

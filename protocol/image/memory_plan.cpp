@@ -49,11 +49,14 @@ int flags_for(const MemoryRegion& region) {
   return MAP_PRIVATE | (region.has_flag("ac") ? 0 : MAP_NORESERVE) | (region.has_flag("nh") ? MAP_STACK : 0);
 }
 
+// JNI libraries are often unpacked from a jar, loaded and then deleted. The image holds all pages of such a file.
+bool is_of_deleted_file(const MemoryRegion& region) { return region.name.ends_with(" (deleted)"); }
+
 void check_can_be_saved(const MemoryRegion& region) {
-  if (region.name.ends_with(" (deleted)") || region.name.starts_with("/dev/")) {
-    throw Error(concat("the template has mapped ", printable(region.name), ", which cannot be opened again"));
+  if ((is_of_deleted_file(region) && region.is_shared) || region.name.starts_with("/dev/")) {
+    throw Error(concat("the JVM has mapped ", printable(region.name), ", which cannot be opened again"));
   }
-  if (region.has_flag("mt")) throw Error("the template has tagged memory, whose tags cannot be saved");
+  if (region.has_flag("mt")) throw Error("the JVM has tagged memory, whose tags cannot be saved");
 }
 
 }  // namespace
@@ -69,11 +72,12 @@ void MemoryPlanner::add(MemoryRegion region) {
   check_can_be_saved(region);
   if (region.name == "[stack]") region.start -= kRoomForFirstStack;
 
+  const bool is_of_input = region.is_of_file() && !is_of_deleted_file(region);
   const ImageMapping whole{.protection = region.protection,
                            .flags = flags_for(region),
                            .advice = advice_for(region),
-                           .source = region.is_of_file() ? Source::kInput : Source::kZeros,
-                           .input = region.is_of_file() ? index_of_input_(region.name) : 0};
+                           .source = is_of_input ? Source::kInput : Source::kZeros,
+                           .input = is_of_input ? index_of_input_(region.name) : 0};
   const std::vector<Page> pages = classify_pages(region);
   const uint64_t bytes_each = region.size() / pages.size();
   for (auto first = pages.begin(); first != pages.end();) {
@@ -83,7 +87,7 @@ void MemoryPlanner::add(MemoryRegion region) {
     part.start = region.start + offset;
     part.size = static_cast<uint64_t>(last - first) * bytes_each;
     if (*first == Page::kAsMapped) {
-      part.offset = region.is_of_file() ? region.offset + offset : 0;
+      part.offset = is_of_input ? region.offset + offset : 0;
       append(part);
     } else {
       part.source = *first == Page::kCopied ? Source::kCopyOfImage : Source::kImage;
@@ -96,6 +100,7 @@ void MemoryPlanner::add(MemoryRegion region) {
 // The result has an entry for each page, or a single one for the whole region. HotSpot and glibc replace memory when
 // they make it inaccessible, so such a region has no contents. A wipe-on-fork region must be empty after a restore too.
 std::vector<MemoryPlanner::Page> MemoryPlanner::classify_pages(const MemoryRegion& region) const {
+  if (is_of_deleted_file(region)) return {region.protection == PROT_NONE ? Page::kAsMapped : Page::kSaved};
   const bool is_reservation = region.protection == PROT_NONE && !keeps_memory_anonymous_;
   if (is_reservation || region.is_shared || region.has_flag("wf")) return {Page::kAsMapped};
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/file_stamp.h"
+#include "protocol/image/saved_descriptor.h"
 
 // An image is a frozen template in a file. The file has an ImageHeader, then the pages of memory, and then ImageTables.
 // Images are a cache: a build of zygote accepts only its own.
@@ -73,14 +74,6 @@ struct KernelMapping {
   std::string name;
   uint64_t start = 0;
   uint64_t size = 0;
-};
-
-// A file that the template has open for reading.
-struct ImageDescriptor {
-  int32_t number = 0;
-  std::string path;  // empty for a socket whose other end is closed, which NIO keeps
-  int32_t flags = 0;
-  int64_t offset = 0;
 };
 
 // Where the loader jumps once the memory is back. The function takes a Handover.

@@ -13,6 +13,7 @@
 
 #include "base/digest.h"
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/process/procfs.h"
 #include "base/text.h"
 #include "protocol/frame.h"
@@ -72,6 +73,7 @@ class Draft {
     check(::fsync(file_.get()), "cannot write");
     ::rmdir(path.c_str());  // rename() replaces anything but a folder.
     check(std::rename(path_.c_str(), path.c_str()), "cannot rename");
+    check(::fsync(open_file(std::string(parent_folder(path)), O_RDONLY).get()), "cannot write");
   }
 
  private:
@@ -125,10 +127,10 @@ class InputList {
 
 // The template has passed its audit, so a socket is one whose other end is closed. The JVM's own threads open files in
 // /proc now and then, and the freeze may have caught one at that.
-ImageDescriptor describe_descriptor(const Snapshot& snapshot, int number, InputList& inputs) {
+ImageDescriptor describe_descriptor(const Snapshot& snapshot, int number) {
   const std::string link = snapshot.file(concat("fd/", number));
   const std::string path = link_target(AT_FDCWD, link.c_str());
-  if (path.starts_with("socket:")) return {.number = number};
+  if (path.starts_with("socket:")) return {.number = number, .object = DeadSocket{}};
   const std::string state = read_file(snapshot.file(concat("fdinfo/", number)));
   const auto flags = static_cast<int32_t>(find_number(state, "flags:", 8).value_or(0));
   struct stat status {};
@@ -137,18 +139,27 @@ ImageDescriptor describe_descriptor(const Snapshot& snapshot, int number, InputL
   if (!path.starts_with('/') || status.st_nlink == 0 || is_of_process) {
     throw Error(concat("the template has ", printable(path), " open, which cannot be opened again"));
   }
-  if (S_ISREG(status.st_mode) && !path.starts_with("/proc/") && !path.starts_with("/sys/")) inputs.index_of(path);
-  return {number, path, flags, static_cast<int64_t>(find_number(state, "pos:").value_or(0))};
+  return {number, flags, SavedFile{path, static_cast<int64_t>(find_number(state, "pos:").value_or(0))}};
 }
 
-std::vector<ImageDescriptor> describe_descriptors(const Snapshot& snapshot, InputList& inputs) {
+std::vector<ImageDescriptor> describe_descriptors(const Snapshot& snapshot) {
   std::vector<int> numbers = numbered_entries(snapshot.file("fd"));
   std::ranges::sort(numbers);
   std::vector<ImageDescriptor> descriptors;
   for (const int number : numbers) {
-    if (number >= kReservedDescriptors) descriptors.push_back(describe_descriptor(snapshot, number, inputs));
+    if (number >= kReservedDescriptors) descriptors.push_back(describe_descriptor(snapshot, number));
   }
   return descriptors;
+}
+
+void add_files_open_for_reading(std::span<const ImageDescriptor> descriptors, InputList& inputs) {
+  for (const ImageDescriptor& descriptor : descriptors) {
+    const auto* const file = std::get_if<SavedFile>(&descriptor.object);
+    if (file == nullptr || (descriptor.flags & O_APPEND) != 0) continue;
+    if (file->path.starts_with("/proc/") || file->path.starts_with("/sys/")) continue;
+    struct stat status {};
+    if (::stat(file->path.c_str(), &status) < 0 || S_ISREG(status.st_mode)) inputs.index_of(file->path);
+  }
 }
 
 void write_at(int fd, uint64_t offset, std::string_view bytes) {
@@ -171,8 +182,9 @@ uint64_t write_image(int socket, ImageRecipe recipe) {
                      .conditions = std::move(recipe.conditions),
                      .mappings = planner.mappings(),
                      .kernel_mappings = planner.kernel_mappings(),
-                     .descriptors = describe_descriptors(snapshot, inputs),
+                     .descriptors = recipe.descriptors ? *recipe.descriptors : describe_descriptors(snapshot),
                      .entry = snapshot.offer.entry};
+  add_files_open_for_reading(tables.descriptors, inputs);
   // The files in /proc of a process that has been killed read as empty, so this makes sure that it outlived the reads.
   if (read_file(snapshot.file("maps")).empty()) throw Error("the template's snapshot was killed");
   tables.inputs = std::move(inputs).with_digests();

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "protocol/image/image.h"
 
 namespace zygote {
 
-// What the daemon knows about a template that it saves.
+// What is known beforehand about the template or app that is to be saved.
 struct ImageRecipe {
   ImagePlace place;
   ImageSummary summary;
@@ -16,6 +17,8 @@ struct ImageRecipe {
   int64_t boot_began_ns = 0;       // since 1970
   // A native library may have an allocator of its own, which expects of its memory what only anonymous memory does.
   bool has_foreign_libraries = false;
+  // A checkpoint's are known beforehand. A template's are read from its snapshot.
+  std::optional<std::vector<ImageDescriptor>> descriptors;
 };
 
 // Waits for a SnapshotOffer on the socket, and writes that snapshot's image and its receipt. The image gets its name

@@ -7,6 +7,7 @@ namespace zygote {
 
 constexpr std::string_view type_name(const ExactTemplate& /*tag*/) { return "exact"; }
 constexpr std::string_view type_name(const StandInTemplate& /*tag*/) { return "stand_in"; }
+constexpr std::string_view type_name(const CheckpointTemplate& /*tag*/) { return "checkpoint"; }
 
 constexpr std::string_view type_name(const JavacTemplate& /*tag*/) { return "javac"; }
 constexpr void describe(auto& field, JavacTemplate& kind) { field("scratch_folder", kind.scratch_folder); }

@@ -37,7 +37,10 @@ struct WarmTemplate {
 // boots without that class.
 struct StandInTemplate {};
 
-using TemplateKind = std::variant<ExactTemplate, JavacTemplate, WarmTemplate, StandInTemplate>;
+// Runs the same code as an ExactTemplate, and then the app itself, until that takes a checkpoint. It has no daemon.
+struct CheckpointTemplate {};
+
+using TemplateKind = std::variant<ExactTemplate, JavacTemplate, WarmTemplate, StandInTemplate, CheckpointTemplate>;
 
 // A list of classes to load and link without initializing them.
 struct Profile {

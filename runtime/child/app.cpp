@@ -209,14 +209,18 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
   return std::move(child_request.request.program);
 }
 
+void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredApp& app) {
+  internal::Template::afterFork(env, context.java.get());
+  adopt_command_line(app.program.shown_command_line, app.environment);
+  tzset();  // localtime_r() does not look at TZ again by itself
+  begin_process_info(app.program, ProcessStart::kWithProcess);
+  run_request_repairs(env, context, app.program);
+  start_app_clock();
+}
+
 Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handover& handover, const RestoredApp& app) {
   try {
-    internal::Template::afterFork(env, context.java.get());
-    adopt_command_line(app.program.shown_command_line, app.environment);
-    tzset();  // localtime_r() does not look at TZ again by itself
-    begin_process_info(app.program, ProcessStart::kWithProcess);
-    run_request_repairs(env, context, app.program);
-    start_app_clock();
+    adapt_to_own_process(env, context, app);
     if (!app.working_set_file.empty()) prepare_to_save_working_set(app.working_set_file, app.working_set_heading);
     begin_app(env, {.profile = app.profile,
                     .memory_keeper = app.may_leave_orphan ? MemoryKeeper::kOrphan : MemoryKeeper::kNone});

@@ -19,8 +19,12 @@ void rehearse_app(JNIEnv* env, TemplateContext& context, const std::string& outp
 // that fails, the child tells the daemon and exits.
 Program become_app(JNIEnv* env, TemplateContext& context, int socket);
 
-// Does the same for a process that zjava has restored from an image, and that has its caller's state already. If that
-// fails, the process takes the loader's way out.
+// Runs all the repairs in a process that has its caller's descriptors and working directory already. Throws Error or
+// jni::PendingException.
+void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredApp& app);
+
+// Is like become_app(), for a process that zjava has restored from an image, and that has its caller's state already.
+// If that fails, the process takes the loader's way out.
 Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handover& handover, const RestoredApp& app);
 
 // Calls the program's main method, and ends the process as the java launcher would.

@@ -20,19 +20,6 @@ namespace {
 constexpr std::string_view kLeaveItToMain =
     "; leave the code that does this out of the preload list and the warm-up, so that each child does it for itself";
 
-// Java's NIO creates a socket pair, closes one end, and keeps the other to dup2() over any socket that it is closing.
-// That socket can carry no data, so children may share it.
-bool is_dead_socket(int fd) {
-  sockaddr_un peer{};
-  socklen_t size = sizeof peer;
-  return getpeername(fd, reinterpret_cast<sockaddr*>(&peer), &size) == 0 && size == sizeof peer.sun_family &&
-         has_hung_up(fd);
-}
-
-bool is_stateless_device(std::string_view path) {
-  return path == "/dev/null" || path == "/dev/zero" || path == "/dev/random" || path == "/dev/urandom";
-}
-
 void audit_descriptor(const OpenDescriptor& descriptor) {
   std::string what = printable(descriptor.target);
   if (S_ISREG(descriptor.mode) || S_ISDIR(descriptor.mode)) {
@@ -69,6 +56,17 @@ void audit_kernel_state() {
 }
 
 }  // namespace
+
+bool is_dead_socket(int fd) {
+  sockaddr_un peer{};
+  socklen_t size = sizeof peer;
+  return getpeername(fd, reinterpret_cast<sockaddr*>(&peer), &size) == 0 && size == sizeof peer.sun_family &&
+         has_hung_up(fd);
+}
+
+bool is_stateless_device(std::string_view path) {
+  return path == "/dev/null" || path == "/dev/zero" || path == "/dev/random" || path == "/dev/urandom";
+}
 
 std::vector<OpenDescriptor> open_descriptors() {
   std::vector<OpenDescriptor> descriptors;

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace zygote {
@@ -17,6 +18,11 @@ struct OpenDescriptor {
 
 // Returns all of the process's descriptors except standard input, output and error.
 std::vector<OpenDescriptor> open_descriptors();
+
+// Java's NIO creates a socket pair, closes one end, and keeps the other to dup2() over any socket that it is closing.
+// Such a socket can carry no data.
+bool is_dead_socket(int fd);
+bool is_stateless_device(std::string_view path);
 
 // Throws Error if the process has a kernel object that its children would share with each other, such as a socket, or
 // would lose, such as a timer. The message says what to do about it. `own_descriptors` are not checked, because the

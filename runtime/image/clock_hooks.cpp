@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -97,7 +98,9 @@ struct ClockHooks {
     if (may_be_frozen) listed.emplace(condition);
     const nanoseconds wanted = seconds(deadline->whole) + nanoseconds(deadline->fraction);
     const Time on_kernel_clock = to_time(std::max(wanted - movable_clock.offset(), nanoseconds::zero()));
-    return real_wait(condition, mutex, &on_kernel_clock);
+    const int result = real_wait(condition, mutex, &on_kernel_clock);
+    // After a restore, the kernel's clock may be past the deadline while ours is not. HotSpot then waits again.
+    return result == ETIMEDOUT && movable_clock.now() < wanted ? 0 : result;
   }
 
   static bool install(const char* name_of_read, const char* name_of_wait) {

@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "runtime/image/redirect.h"
 
@@ -25,6 +26,8 @@ struct FileHistory {
   FileStamp first_seen;
   bool was_read_first = false;  // before any write
   bool was_written = false;
+  bool was_opened_for_update = false;
+  FileStamp last_read;
 };
 
 constexpr int kNone = -1;
@@ -76,6 +79,7 @@ struct Notes {
   std::set<std::string, std::less<>> libraries;
   std::mutex mutex;
   std::map<std::string, FileHistory> files;
+  void (*on_open)(int fd) = nullptr;
 };
 
 // This is never destroyed, because another thread may be in a hook when the process exits.
@@ -101,7 +105,9 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
   const std::scoped_lock lock(notes().mutex);
   const auto [entry, is_new] = notes().files.try_emplace(path);
   FileHistory& file = entry->second;
-  if (is_new) file.first_seen = FileStamp{.path = path}.now();
+  if (is_new) file.first_seen = file.last_read = FileStamp{.path = path}.now();
+  if (!is_new && function.use == Use::kRead) file.last_read = file.last_read.now();
+  file.was_opened_for_update |= (flags & O_ACCMODE) == O_RDWR;
   file.was_written |= is_output || function.use == Use::kWritten;
   file.was_read_first |= function.use == Use::kRead && !file.was_written;
 }
@@ -109,7 +115,10 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
 template <size_t kIndex>
 intptr_t file_hook(intptr_t a, intptr_t b, intptr_t c, intptr_t d, intptr_t e) {
   note_call(kFileFunctions[kIndex], {a, b, c, d, e});
-  return notes().originals[kIndex](a, b, c, d, e);
+  const intptr_t result = notes().originals[kIndex](a, b, c, d, e);
+  const auto fd = static_cast<int>(result);
+  if (kFileFunctions[kIndex].open_flags != kNone && fd >= 0 && notes().on_open != nullptr) notes().on_open(fd);
+  return result;
 }
 
 template <size_t... kIndexes>
@@ -131,9 +140,23 @@ bool is_temporary_folder(const std::string& path, const std::vector<std::string>
 
 bool is_noted_library(std::string_view library) { return notes().libraries.contains(library); }
 
+// The C library reads these again when they change, and the repairs clear what the JDK has kept of them.
+bool is_system_file(std::string_view path) {
+  constexpr auto kPatterns = std::to_array<std::string_view>(
+      {"/etc/gai.conf", "/etc/group", "/etc/host*", "/etc/localtime", "/etc/machine-id", "/etc/mtab", "/etc/networks",
+       "/etc/nsswitch.conf", "/etc/os-release", "/etc/passwd", "/etc/resolv.conf", "/etc/services", "/etc/timezone"});
+  return std::ranges::any_of(kPatterns, [path](std::string_view pattern) { return matches_pattern(pattern, path); });
+}
+
+std::string normal_path(std::string_view path) {
+  const std::string normal = (std::filesystem::path(path) / "").lexically_normal();
+  return normal.substr(0, std::max<size_t>(normal.size() - 1, 1));
+}
+
 }  // namespace
 
-void note_file_reads(const Jdk& jdk) {
+void note_file_reads(const Jdk& jdk, void (*on_open)(int fd)) {
+  notes().on_open = on_open;
   for (const char* name : {"/lib/libjava.so", "/lib/libnio.so"}) {
     const std::string& path = *notes().libraries.insert(jdk.home + name).first;
     if (redirect_calls([&path](std::string_view library) { return library == path; }, file_hooks()) == 0) {
@@ -150,11 +173,12 @@ void note_file_reads_of(const std::string& native_library) {
   redirect_calls(is_noted_library, file_hooks());
 }
 
+void stop_noting_file_reads() {
+  if (!notes().libraries.empty()) undo_redirection(is_noted_library, file_hooks());
+}
+
 std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options) {
-  if (notes().libraries.empty()) return {};
-  std::map<void*, void*> originals;
-  for (const auto& [original, hook] : file_hooks()) originals.emplace(hook, original);
-  redirect_calls(is_noted_library, originals);
+  stop_noting_file_reads();
   const std::scoped_lock lock(notes().mutex);
   std::vector<FileStamp> stamps;
   std::error_code ignored;
@@ -166,6 +190,29 @@ std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_option
     // saved.
     const bool may_be_own_change = file.was_written || std::filesystem::is_directory(path, ignored);
     stamps.push_back(may_be_own_change ? now : file.first_seen);
+  }
+  return stamps;
+}
+
+std::vector<FileStamp> inputs_of_running_app(const std::vector<std::string>& vm_options) {
+  const std::scoped_lock lock(notes().mutex);
+  std::set<std::string> outputs;  // the files that the app writes, and their folders
+  for (const auto& [path, file] : notes().files) {
+    if (file.was_written || file.was_opened_for_update)
+      outputs.insert({normal_path(path), normal_path(parent_folder(path))});
+  }
+  const auto is_output = [&](std::string_view path) {
+    return outputs.contains(normal_path(path)) || is_temporary_folder(std::string(path), vm_options);
+  };
+  std::vector<FileStamp> stamps;
+  std::error_code ignored;
+  for (const auto& [path, file] : notes().files) {
+    if (is_output(path) || is_system_file(path)) continue;
+    if (file.last_read.inode == 0) {
+      if (!is_output(parent_folder(path)) && file.last_read.is_current()) stamps.push_back(file.last_read);
+    } else if (file.was_read_first) {
+      stamps.push_back(std::filesystem::is_directory(path, ignored) ? file.last_read.now() : file.last_read);
+    }
   }
   return stamps;
 }

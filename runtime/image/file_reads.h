@@ -11,12 +11,19 @@
 
 namespace zygote {
 
-// Begins to note the files that Java code opens or looks for. Throws Error.
-void note_file_reads(const Jdk& jdk);
+// Begins to note the files that Java code opens or looks for. `on_open` is called with each descriptor that it gets.
+// Throws Error.
+void note_file_reads(const Jdk& jdk, void (*on_open)(int fd) = nullptr);
 // Notes those of a JNI library too. Call this before the JVM loads the library.
 void note_file_reads_of(const std::string& native_library);
 
-// Ends that, and returns the stamps of the files. A file that the code wrote before it read it is left out.
+void stop_noting_file_reads();
+
+// Returns the stamps on which a checkpoint depends: those of the files that the app has read, listed or looked for in
+// vain. It leaves out the system's own files, those that the app writes, and which names their folders have.
+std::vector<FileStamp> inputs_of_running_app(const std::vector<std::string>& vm_options);
+
+// Stops noting, and returns the stamps of the files. A file that the code wrote before it read it is left out.
 std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options);
 
 }  // namespace zygote

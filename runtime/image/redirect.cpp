@@ -72,4 +72,11 @@ size_t redirect_calls(const std::function<bool(std::string_view)>& is_chosen,
   return count;
 }
 
+void undo_redirection(const std::function<bool(std::string_view)>& is_chosen,
+                      const std::map<void*, void*>& replacements) {
+  std::map<void*, void*> originals;
+  for (const auto& [original, replacement] : replacements) originals.emplace(replacement, original);
+  redirect_calls(is_chosen, originals);
+}
+
 }  // namespace zygote

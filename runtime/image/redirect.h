@@ -17,5 +17,7 @@ inline bool is_vm_library(std::string_view library) { return library.ends_with("
 // returns how many there were. The JDK's libraries have all such pointers filled in when they are loaded.
 size_t redirect_calls(const std::function<bool(std::string_view library)>& is_chosen,
                       const std::map<void*, void*>& replacements);
+void undo_redirection(const std::function<bool(std::string_view library)>& is_chosen,
+                      const std::map<void*, void*>& replacements);
 
 }  // namespace zygote

@@ -4,6 +4,7 @@ add_library(zygote_template STATIC
   fork_point.cpp
   hidden_classes.cpp
   host_natives.cpp
+  main_thread.cpp
   program_threads.cpp
   system_inputs.cpp
   template.cpp

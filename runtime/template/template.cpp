@@ -1,9 +1,7 @@
 #include "runtime/template/template.h"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -22,6 +20,7 @@
 #include "runtime/template/boot.h"
 #include "runtime/template/fork_point.h"
 #include "runtime/template/hidden_classes.h"
+#include "runtime/template/main_thread.h"
 #include "runtime/template/template_context.h"
 
 namespace zygote {
@@ -50,19 +49,6 @@ void reserve_descriptors() {
                 {.message = "the kernel refused a step of the restore\n"});
 }
 
-// On aarch64, functions may sign their return addresses with a key that each exec() replaces, so a saved thread could
-// not return in a restored process. Functions that have signed theirs already cannot return once this is off. So the
-// system call is inlined into run_template(), which never returns.
-[[gnu::always_inline]] inline void turn_off_pointer_authentication() {
-#if defined(__aarch64__)
-  constexpr int kAllKeys = PR_PAC_APIAKEY | PR_PAC_APIBKEY | PR_PAC_APDAKEY | PR_PAC_APDBKEY;
-  asm volatile("mov x8, %0; mov x0, %1; mov x1, %2; mov x2, #0; mov x3, #0; mov x4, #0; svc #0"
-               :
-               : "i"(SYS_prctl), "i"(PR_PAC_SET_ENABLED_KEYS), "i"(kAllKeys)
-               : "x0", "x1", "x2", "x3", "x4", "x8", "memory");
-#endif
-}
-
 void* java_main_thread(void* argument) {
   auto& context = *static_cast<TemplateContext*>(argument);
   prctl(PR_SET_NAME, "java");
@@ -78,18 +64,6 @@ void* java_main_thread(void* argument) {
     fail_boot(context.control, error.what());
   }
   run_main(env, context, program);
-}
-
-// Like the java launcher, we run Java on a new thread, because HotSpot treats a process's first thread specially.
-void start_java_main_thread(TemplateContext& context) {
-  pthread_attr_t attributes{};
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, context.vm.main_stack_size());
-  pthread_attr_setguardsize(&attributes, 0);  // The JVM makes its own guard pages.
-  pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, java_main_thread, &context);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) throw SystemError("cannot start the VM's main thread", error);
 }
 
 // A child's first thread runs this. It adjusts the JIT while the app starts, and then sleeps for ever, because the
@@ -123,7 +97,7 @@ void run_template() {
       // The program's own timers would take the jump to the kernel's clock for time that has passed.
       if (!context.spec.runs_application_code()) movable_clock.start_near_zero();
     }
-    start_java_main_thread(context);
+    start_java_main_thread(context, java_main_thread, &context);
     serve_fork_point(control);
     lead_child(context);
   } catch (const std::exception& error) {

@@ -28,7 +28,7 @@ TemplateContext::TemplateContext(int control_socket, TemplateSpec template_spec)
 TemplateContext& TemplateContext::instance() { return *the_context; }
 
 void TemplateContext::report_progress(std::string message) const {
-  send_frame(control, encode(BootEvent(BootProgress{std::move(message)})));
+  if (control >= 0) send_frame(control, encode(BootEvent(BootProgress{std::move(message)})));
 }
 
 std::string TemplateContext::class_path_of(const Program& program) const {

@@ -105,6 +105,8 @@ JNIEnv* VirtualMachine::create() {
   for (const std::string_view methods : kJitExclusions) words.push_back(concat("-XX:CompileCommand=exclude,", methods));
   words.push_back(concat("-Xbootclasspath/a:", installed_file("lib/zygote/runtime.jar")));
   if (spec_.platform) words.push_back(concat("-Xbootclasspath/a:", installed_file("lib/zygote/zygote.jar")));
+  if (spec_.is<CheckpointTemplate>())
+    words.push_back(concat("-Xbootclasspath/a:", installed_file("lib/zygote/crac.jar")));
   // Where compiled code throws an exception often, HotSpot starts to omit the stack trace. If that happened in the
   // template, a child would get no trace even the first time. Our own workload for the JDK never throws that often.
   if (spec_.is<JavacTemplate>() || spec_.is<WarmTemplate>() || !spec_.preload.empty())

@@ -18,6 +18,7 @@ find_package(fmt REQUIRED)
 add_executable(benchmark
   arena.cpp
   chart.cpp
+  checkpoints.cpp
   compute.cpp
   images.cpp
   load.cpp

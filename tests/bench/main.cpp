@@ -21,9 +21,17 @@ struct Measure {
 };
 
 constexpr Measure kMeasures[] = {
-    {"hello", measure_hello},     {"spawn", measure_spawn}, {"cold", measure_cold_cache}, {"restart", measure_restart},
-    {"tools", measure_tools},     {"javac", measure_javac}, {"memory", measure_memory},   {"clients", measure_clients},
-    {"compute", measure_compute}, {"crowd", measure_crowd},
+    {"hello", measure_hello},
+    {"spawn", measure_spawn},
+    {"cold", measure_cold_cache},
+    {"restart", measure_restart},
+    {"tools", measure_tools},
+    {"javac", measure_javac},
+    {"memory", measure_memory},
+    {"clients", measure_clients},
+    {"compute", measure_compute},
+    {"crowd", measure_crowd},
+    {"checkpoints", measure_checkpoints},
 };
 
 template <class Range>

@@ -34,6 +34,9 @@ Table measure_javac(const Settings& settings);
 Table measure_cold_cache(const Settings& settings);
 Table measure_restart(const Settings& settings);
 
+// checkpoints.cpp
+Table measure_checkpoints(const Settings& settings);
+
 // memory.cpp
 Table measure_memory(const Settings& settings);
 

@@ -176,7 +176,7 @@ std::string sample_image_tables() {
                             .mappings = {{.start = 0x10000, .size = 0x10000, .source = kInput},
                                          {.start = 0x40000000, .size = 0x20000, .source = kImage, .offset = 0x10000}},
                             .kernel_mappings = {{"[vdso]", 0x50000000, 0x10000}},
-                            .descriptors = {{257, "/a"}}});
+                            .descriptors = {{257, 0, SavedFile{"/a"}}, {258, 0, SavedEpoll{{{257, 1, 2}}}}}});
 }
 
 // Each line of the input is one word of app_process's command line.

@@ -7,6 +7,7 @@ add_library(zygote_test_support STATIC
   proc.cpp
   process.cpp
   pty.cpp
+  servers.cpp
   temp_dir.cpp
   tools.cpp
   wait.cpp

@@ -97,17 +97,6 @@ void fill_closed_standard_streams() {
   }
 }
 
-Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) {
-  // Once several threads run, each copy of a page makes the kernel interrupt the other processors to flush their TLBs.
-  for (const WorkingSet::Run& run : handover.working_set) run.fault_in();
-  fill_closed_standard_streams();
-  inherit_blocked_signals(handover.blocked_signals);
-  const bool starts_alone = handover.has_room_for_threads && survey.main_thread != 0;
-  if ((starts_alone ? revive_main_thread() : revive_threads()) != 0) take_way_out(handover);
-  release_threads();
-  return {.handover = &handover, .has_late_threads = starts_alone};
-}
-
 Thaw serve_forks(int control, const ProcessSurvey& survey, std::string_view report_of_freeze) {
   const Handover* handover = nullptr;
   for (;;) {
@@ -130,6 +119,17 @@ Thaw serve_forks(int control, const ProcessSurvey& survey, std::string_view repo
 }
 
 }  // namespace
+
+Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) noexcept {
+  // Once several threads run, each copy of a page makes the kernel interrupt the other processors to flush their TLBs.
+  for (const WorkingSet::Run& run : handover.working_set) run.fault_in();
+  fill_closed_standard_streams();
+  inherit_blocked_signals(handover.blocked_signals);
+  const bool starts_alone = handover.has_room_for_threads && survey.main_thread != 0;
+  if ((starts_alone ? revive_main_thread() : revive_threads()) != 0) take_way_out(handover);
+  release_threads();
+  return {.handover = &handover, .has_late_threads = starts_alone};
+}
 
 Thaw freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
                       std::chrono::milliseconds timeout) noexcept {

@@ -36,6 +36,9 @@ struct Thaw {
 Thaw freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
                       std::chrono::milliseconds timeout) noexcept;
 
+// Revives the threads of a process that the loader has restored to be an app.
+Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) noexcept;
+
 // Sends all the bytes, or exits the process if the other end of the socket has been closed.
 void send_or_exit(int socket, std::string_view bytes) noexcept;
 

@@ -33,6 +33,9 @@ class MovableClock {
     offset_ = kernel_time() >= time_of_freeze_ ? Duration::zero() : time_of_freeze_;
   }
 
+  // Goes on as though no time had passed, so that a checkpoint's timers do not make up for that time.
+  void continue_from_freeze() noexcept { offset_ = time_of_freeze_ - kernel_time(); }
+
  private:
   static Duration kernel_time() noexcept { return std::chrono::steady_clock::now().time_since_epoch(); }
 

@@ -55,6 +55,7 @@ struct sigaction displaced_action;
 std::atomic<ParkedThread*> parked_threads = nullptr;
 std::atomic<int> parked_count = 0;
 std::atomic<int> release_count = 0;  // a futex word
+std::atomic<bool> is_freeze_cancelled = false;
 
 // The JVM must not use this signal itself. HotSpot uses SIGUSR2, and the JDK's I/O code uses SIGRTMAX-2.
 int park_signal() { return SIGRTMIN + 7; }
@@ -108,6 +109,7 @@ void restore_kernel_state(const KernelThreadState& state) {
 void park(int /*signal*/, siginfo_t* /*details*/, void* interrupted) {
   const int saved_errno = errno;
   const int releases_so_far = release_count;
+  if (is_freeze_cancelled) return;  // The signal has come late, to a thread that had blocked it.
   ParkedThread self;
   self.thread_pointer = __builtin_thread_pointer();
   self.cached_id = own_cached_id();
@@ -240,6 +242,8 @@ void continue_as_thread(const KernelThreadState& state) noexcept {
 
 FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::milliseconds timeout) noexcept {
   surveyed = &survey;
+  is_freeze_cancelled = false;
+  parked_threads = nullptr;
   struct sigaction action {};
   action.sa_sigaction = park;
   action.sa_flags = SA_RESTART | SA_SIGINFO;
@@ -261,6 +265,11 @@ FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::millisecon
   sigaction(park_signal(), &displaced_action, nullptr);
   put_first(survey.main_thread);
   return FreezeResult::kFrozen;
+}
+
+void cancel_freeze() noexcept {
+  is_freeze_cancelled = true;
+  unpark_all();
 }
 
 pid_t fork_frozen() noexcept {

@@ -35,8 +35,11 @@ void* ask_for_exit_word() noexcept;
 
 // Parks all other threads, which means that each sleeps in a signal handler. A lock that records its owner's id could
 // not be unlocked in a child. So if a thread holds such a lock, this lets the threads run and tries again. After a
-// failure, the process must exit.
+// failure, the process must exit or call cancel_freeze().
 FreezeResult freeze_threads(const ProcessSurvey& survey, std::chrono::milliseconds timeout) noexcept;
+
+// Lets the threads go on in this process.
+void cancel_freeze() noexcept;
 
 // Forks with a raw system call, and makes the child a child of our parent, the daemon. glibc's fork() cannot be used,
 // because it would wait for malloc's locks, and would mark the parked threads' stacks as free for reuse.

@@ -12,6 +12,7 @@
 #include <climits>
 #include <cstring>
 
+#include "base/unique_fd.h"
 #include "protocol/image/snapshot_offer.h"
 #include "runtime/fork/frozen/parking.h"
 
@@ -84,13 +85,11 @@ void enter_from_loader(const Handover* handover) {
   setcontext(&saved_context);
 }
 
-// The image keeps the descriptors with high numbers. So the three that are used here take over low ones, which the
-// template has only reserved.
-[[noreturn]] void hold_still(int high_socket) {
-  constexpr int kSocket = STDERR_FILENO + 1;
-  dup3(high_socket, kSocket, 0);
-  for (const int fd : {high_socket, kSocket + 1, kSocket + 2}) close(fd);
-  const std::array files{open("/proc/self", O_PATH | O_DIRECTORY), open("/proc/self/mem", O_RDONLY)};
+// Returns whether the other end has answered, rather than closed the socket.
+bool send_offer_and_wait(int socket) {
+  const UniqueFd process_folder(open("/proc/self", O_PATH | O_DIRECTORY));
+  const UniqueFd memory(open("/proc/self/mem", O_RDONLY));
+  const std::array files{process_folder.get(), memory.get()};
 
   SnapshotOffer offer{.entry = {.function = reinterpret_cast<uintptr_t>(enter_from_loader),
                                 .thread_pointer = reinterpret_cast<uintptr_t>(__builtin_thread_pointer())}};
@@ -101,19 +100,29 @@ void enter_from_loader(const Handover* handover) {
   *part = {.cmsg_len = CMSG_LEN(sizeof files), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
   std::memcpy(CMSG_DATA(part), files.data(), sizeof files);
   char byte = 0;
-  if (sendmsg(kSocket, &message, MSG_NOSIGNAL) > 0) TEMP_FAILURE_RETRY(recv(kSocket, &byte, 1, 0));
-  _exit(0);
+  return sendmsg(socket, &message, MSG_NOSIGNAL) > 0 && TEMP_FAILURE_RETRY(recv(socket, &byte, 1, 0)) == 1;
 }
 
 }  // namespace
 
-const Handover& offer_snapshot(int socket) noexcept {
+SnapshotEnd hold_still_for_snapshot(int socket) noexcept {
   save_process_state();
   handover_of_loader = nullptr;
   getcontext(&saved_context);
-  if (handover_of_loader == nullptr) hold_still(socket);
+  if (handover_of_loader == nullptr) return {.was_answered = send_offer_and_wait(socket)};
   restore_process_state();
-  return *handover_of_loader;
+  return {.handover = handover_of_loader};
+}
+
+// The image keeps the descriptors with high numbers. So the three that are used here take over low ones, which the
+// template has only reserved.
+const Handover& offer_snapshot(int socket) noexcept {
+  constexpr int kLowSocket = STDERR_FILENO + 1;
+  dup3(socket, kLowSocket, 0);
+  for (const int fd : {socket, kLowSocket + 1, kLowSocket + 2}) close(fd);
+  const Handover* const handover = hold_still_for_snapshot(kLowSocket).handover;
+  if (handover == nullptr) _exit(0);
+  return *handover;
 }
 
 void take_way_out(const Handover& handover) noexcept {

@@ -16,6 +16,7 @@ import zygote.internal.Internals.Slot;
 /** Repairs what the JDK caches about the process, such as its pid, working directory, user and environment. */
 final class ProcessRepairs {
   private static final Internals STATIC_PROPERTY = Internals.of("jdk.internal.util.StaticProperty");
+  private static final String[] VM_OPTIONS = VM.getRuntimeArguments();
 
   private ProcessRepairs() {}
 
@@ -116,7 +117,7 @@ final class ProcessRepairs {
 
   private static Optional<String> optionValue(String property) {
     String prefix = "-D" + property + "=";
-    return Arrays.stream(VM.getRuntimeArguments())
+    return Arrays.stream(VM_OPTIONS)
         .filter(option -> option.startsWith(prefix))
         .map(option -> option.substring(prefix.length()))
         .reduce((earlier, later) -> later);

@@ -40,10 +40,13 @@ final class RandomRepairs {
     Internals thread = Internals.of("java.lang.Thread");
     Slot seed = thread.field("threadLocalRandomSeed");
     Slot secondarySeed = thread.field("threadLocalRandomSecondarySeed");
+    List<Object> virtualThreads = virtualThreadsAtFreeze();
     return () -> {
       if (generator.isInitialized()) {
         ((AtomicLong) seeder.get(null)).set(Host.seed());
-        for (Thread each : ThreadAudit.liveThreads()) {
+        List<Object> threads = new ArrayList<>(ThreadAudit.liveThreads());
+        threads.addAll(virtualThreads);
+        for (Object each : threads) {
           seed.set(each, Host.seed());
           secondarySeed.set(each, 0); // Zero makes the JDK draw a new value from the seeder at the next use.
         }
@@ -51,8 +54,17 @@ final class RandomRepairs {
     };
   }
 
+  private static List<Object> virtualThreadsAtFreeze() {
+    if (!Release.HAS_VIRTUAL_THREADS) {
+      return List.of();
+    }
+    Internals thread = Internals.of("java.lang.VirtualThread");
+    return thread.isInitialized() ? List.of(Host.instancesOf(thread.type)) : List.of();
+  }
+
   static Runnable generatorSeeds() {
-    List<Slot> sources = new ArrayList<>(List.of(Internals.of("java.util.SplittableRandom").field("defaultGen")));
+    List<Slot> sources = new ArrayList<>(List.of(Internals.of("java.util.SplittableRandom").field("defaultGen"),
+        Internals.of("java.util.Random").field("seedUniquifier")));
     if (ModuleLayer.boot().findModule(Release.GENERATOR_MODULE).isPresent()) {
       for (String name : SPLITTABLE_GENERATORS) {
         sources.add(Internals.of(Release.GENERATOR_PACKAGE + "." + name).field("defaultGen"));

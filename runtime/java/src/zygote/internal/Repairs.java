@@ -1,7 +1,7 @@
 package zygote.internal;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -13,17 +13,16 @@ import java.util.function.Supplier;
  * the JDK's class in question.
  */
 final class Repairs {
-  private record Step<T>(String name, Consumer<T> action) {}
-
-  private final List<Step<Void>> afterFork = new ArrayList<>();
-  private final List<Step<AppliedRequest>> forRequest = new ArrayList<>();
+  private final Map<String, Consumer<Void>> afterFork = new LinkedHashMap<>();
+  private final Map<String, Consumer<AppliedRequest>> forRequest = new LinkedHashMap<>();
+  private final LateProperties lateProperties;
 
   Repairs(SystemClassPath classPath, LateProperties lateProperties) {
+    this.lateProperties = lateProperties;
+    survey();
     afterFork("Math.random and Collections.shuffle", RandomRepairs::sharedRandoms);
-    afterFork("ThreadLocalRandom", RandomRepairs::threadLocalRandom);
     afterFork("seeds of new generators", RandomRepairs::generatorSeeds);
     afterFork("NativePRNG", RandomRepairs::nativePrng);
-    afterFork("DRBG and SHA1PRNG", RandomRepairs::secureRandoms);
     afterFork("process id", ProcessRepairs::processId);
     afterFork("times of collections", GcTimes::repair);
 
@@ -34,7 +33,6 @@ final class Repairs {
     forRequest("user name and home", ProcessRepairs::account);
     forRequest("environment", ProcessRepairs::environment);
     forRequest("search path of subprocesses", ProcessRepairs::subprocessPath);
-    forRequest("time zone", () -> ProcessRepairs.timeZone(lateProperties));
     forRequest("host name cache", ProcessRepairs::hostNames);
     forRequest("start time and VM arguments", ProcessRepairs::management);
     forRequest("command and start of the process", ProcessInfo::repair);
@@ -42,9 +40,19 @@ final class Repairs {
     // The encoding comes before the console, which reads it.
     forRequest("terminal encoding", StreamRepairs::terminalEncoding);
     forRequest("console", StreamRepairs::console);
-    forRequest("network stack", CacheRepairs::networkStack);
     forRequest("properties of the VM", VmProperties::repair); // This comes after every repair that sets a property.
     forRequest("settings of reflection", CacheRepairs::reflection);
+  }
+
+  /**
+   * Prepares the repairs that depend on what the program's code has done so far. A checkpoint calls this again, once
+   * the app's threads are suspended.
+   */
+  void survey() {
+    afterFork("ThreadLocalRandom", RandomRepairs::threadLocalRandom);
+    afterFork("DRBG and SHA1PRNG", RandomRepairs::secureRandoms);
+    forRequest("time zone", () -> ProcessRepairs.timeZone(lateProperties));
+    forRequest("network stack", CacheRepairs::networkStack);
   }
 
   void runAfterFork() {
@@ -57,11 +65,11 @@ final class Repairs {
 
   private void afterFork(String name, Supplier<Runnable> resolver) {
     Runnable action = resolve(name, resolver);
-    afterFork.add(new Step<>(name, nothing -> action.run()));
+    afterFork.put(name, nothing -> action.run());
   }
 
   private void forRequest(String name, Supplier<Consumer<AppliedRequest>> resolver) {
-    forRequest.add(new Step<>(name, resolve(name, resolver)));
+    forRequest.put(name, resolve(name, resolver));
   }
 
   private static <T> T resolve(String name, Supplier<T> resolver) {
@@ -73,12 +81,12 @@ final class Repairs {
     }
   }
 
-  private static <T> void run(List<Step<T>> steps, T argument) {
-    for (Step<T> step : steps) {
+  private static <T> void run(Map<String, Consumer<T>> steps, T argument) {
+    for (Map.Entry<String, Consumer<T>> step : steps.entrySet()) {
       try {
-        step.action.accept(argument);
+        step.getValue().accept(argument);
       } catch (RuntimeException e) {
-        throw new NotForkableException("repair " + step.name + ": " + e);
+        throw new NotForkableException("repair " + step.getKey() + ": " + e);
       }
     }
   }

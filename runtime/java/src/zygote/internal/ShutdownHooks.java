@@ -89,8 +89,12 @@ final class ShutdownHooks {
       throw new NotForkableException("the preload or warm-up left the shutdown hook \"" + hook.getName() + "\" ("
           + hook.getClass().getName() + "), which every child would run; leave out the class that adds it");
     }
+    forgetFilesToDelete();
+  }
+
+  /** These files belong to the template. The first child to exit would delete them while the others still need them. */
+  static void forgetFilesToDelete() {
     if (Internals.of("java.io.DeleteOnExitHook").field("files").get(null) instanceof Collection<?> files) {
-      // These files belong to the template. The first child to exit would delete them while the others still need them.
       files.clear();
     }
   }

@@ -105,6 +105,10 @@ final class Template {
     return names;
   }
 
+  void surveyForRepairs() {
+    repairs.survey();
+  }
+
   /**
    * Calls the deprecated method directly. Reflection would read the method's annotation, which creates a
    * java.lang.reflect.Proxy class and so uses up the name that the program's first one should get.

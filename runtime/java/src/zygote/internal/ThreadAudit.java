@@ -15,14 +15,14 @@ import java.util.function.Supplier;
  */
 final class ThreadAudit {
   private static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final ThreadGroup ALL_GROUPS = Thread.currentThread().getThreadGroup().getParent();
 
   private final List<Thread> threadsOfVm = liveThreads();
 
   static List<Thread> liveThreads() {
-    ThreadGroup root = Thread.currentThread().getThreadGroup().getParent();
     for (int room = 16;; room *= 2) {
       Thread[] threads = new Thread[room];
-      int count = root.enumerate(threads);
+      int count = ALL_GROUPS.enumerate(threads);
       if (count < room) {
         return Arrays.asList(threads).subList(0, count);
       }

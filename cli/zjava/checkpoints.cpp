@@ -1,0 +1,99 @@
+#include "cli/zjava/checkpoints.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/jdk/boot_environment.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "protocol/image/binary.h"
+#include "protocol/image/checkpoint.h"
+#include "protocol/image/conditions.h"
+#include "protocol/image/loader.h"
+#include "protocol/template/fingerprints.h"
+
+namespace zygote {
+namespace {
+
+RestoredApp app_of(const Jdk& jdk, const ToolCommand& command, JavaCommand parsed) {
+  RestoredApp app{.program = std::move(parsed.program), .notices = std::move(parsed.notices)};
+  app.program.shown_command_line = command.arguments;
+  app.program.shown_command_line.insert(app.program.shown_command_line.begin(), jdk.java());
+  for (const std::string_view entry : all_variables()) app.environment.emplace_back(entry);
+  return app;
+}
+
+// A folder that will not do is better found now than when the app has warmed up.
+std::string prepare_checkpoint_folder(const std::string& folder) {
+  make_private_folder(folder);
+  check_is_trusted_folder(folder);
+  check(::access(folder.c_str(), W_OK), concat("cannot write to ", folder));
+  return canonical_path(folder).value();
+}
+
+[[noreturn]] void start_checkpointed_run(const ToolCommand& command, const std::string& folder) {
+  const Jdk jdk = jdk_of_tool(find_real_tool(command));
+  jdk.require_supported();
+  JavaCommand parsed = parse_java_command(jdk, command.arguments, CommandKind::kUntilCheckpoint);
+  CheckpointedRun run{.spec = {.fingerprint = std::string(kTemplateFingerprint),
+                               .java_home = jdk.home,
+                               .vm_options = parsed.vm_options,
+                               .platform = false,
+                               .kind = CheckpointTemplate{},
+                               .library_path = variable("LD_LIBRARY_PATH")},
+                      .folder = prepare_checkpoint_folder(folder),
+                      .conditions = checkpoint_conditions()};
+  run.app = app_of(jdk, command, std::move(parsed));
+
+  const UniqueFd file = memory_file("app");
+  write_all(file.get(), binary::encode(run));
+  ::fcntl(file.get(), F_SETFD, 0);
+  const std::vector words{installed_file("lib/zygote/zygote-template"), std::string(kCheckpointedRunOption),
+                          concat(file.get())};
+  const std::vector<std::string> environment = template_environment(jdk.home);
+  ::execve(words.front().c_str(), c_strings(words).data(), c_strings(environment).data());
+  throw_errno(concat("cannot run ", words.front()));
+}
+
+// The JVM has long started, so only properties can still be set.
+std::vector<std::string> new_properties(const JavaCommand& command, const ImageSummary& checkpoint) {
+  std::vector<std::string> properties;
+  for (const std::string& option : command.vm_options) {
+    if (option.starts_with("-D")) {
+      properties.push_back(option.substr(2));
+    } else if (std::ranges::count(checkpoint.vm_options, option) == 0) {
+      throw Error(concat(option, " cannot be set in a restore; give it when the checkpoint is made"));
+    }
+  }
+  return properties;
+}
+
+[[noreturn]] void restore_checkpoint(const ToolCommand& command, const std::string& folder) {
+  VerifiedImage verified = verify_image(place_of_checkpoint(folder), checkpoint_conditions());
+  const ImageSummary& summary = verified.image.tables.summary;
+  const Jdk jdk{.home = summary.java_home};
+  JavaCommand parsed = parse_java_command(jdk, command.arguments, CommandKind::kRestore);
+  const Program& program = parsed.program;
+  if (program.mode != LaunchMode::kClass) throw Error("a restore can name a main class, but no jar, module or source");
+  parsed.program.properties = new_properties(parsed, summary);
+  restore_image(std::move(verified), app_of(jdk, command, std::move(parsed)),
+                {.message = "zjava: the kernel refused a step of the restore\n"});
+}
+
+}  // namespace
+
+void run_with_checkpoints(const ToolCommand& command, const CheckpointOptions& options) {
+  if (options.checkpoint_to == "" || options.restore_from == "") throw Error("a CRaC option names no folder");
+  if (!options.restore_from) start_checkpointed_run(command, options.checkpoint_to.value());
+  try {
+    restore_checkpoint(command, *options.restore_from);
+  } catch (const Error& error) {
+    throw Error(concat("cannot restore ", *options.restore_from, ": ", error.what()));
+  }
+}
+
+}  // namespace zygote
