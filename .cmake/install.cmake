@@ -4,7 +4,7 @@ install(TARGETS zygoted zygotectl zjava zygote-init DESTINATION bin)
 foreach(link app_process app_process64 zjavac)
   install(FILES ${PROJECT_BINARY_DIR}/bin/${link} DESTINATION bin)
 endforeach()
-install(TARGETS zygote-template zygote_recorder zygote_os DESTINATION lib/zygote)
+install(TARGETS zygote-template zygote_capture zygote_recorder zygote_os DESTINATION lib/zygote)
 foreach(jar crac jni-generator parent-loader runtime zygote)
   install(FILES ${ZYGOTE_PRIVATE_DIR}/${jar}.jar DESTINATION lib/zygote)
 endforeach()
@@ -57,4 +57,4 @@ install(DIRECTORY docs/ DESTINATION share/doc/zygote USE_SOURCE_PERMISSIONS PATT
 
 # Everything that is installed, and no test.
 add_custom_target(product ALL DEPENDS ${man_pages})
-add_dependencies(product zygote_os zygote_properties)
+add_dependencies(product zygote_capture zygote_os zygote_properties)

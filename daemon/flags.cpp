@@ -60,6 +60,12 @@ std::string apply_flags(std::vector<std::string> arguments, Config& config) {
   option("--warm-up", "COMMAND", config.warm_up,
          "\"CLASS ARG...\" to run before forking; it must have no side effects");
   option("--warm-up-rounds", "N", config.warm_up_rounds, "How often; the default is 300 times or 10 seconds");
+  std::map<std::string, Trust> trust_levels;
+  for (const auto& [level, name] : enum_names(Trust{})) trust_levels.emplace(name, level);
+  option("--warm-up-trust", "LEVEL", config.warm_up_trust,
+         "Which calls may be warm: same_options, any_arguments or full")
+      ->transform(CLI::CheckedTransformer(trust_levels).description(""));
+  option("--restore", "DIR", config.restore, "Serve each request from the checkpoint in this folder");
   option("--cache", "DIR", config.cache, "Save the template here as an image, and restore it at the next start");
   option("--image-key", "KEY", config.image_key, "")->group("");
   app.add_flag("--build-image")->description("Only save an image in the cache, and then exit");

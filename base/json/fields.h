@@ -11,6 +11,9 @@
 // describe() leaves out a member, the build fails. An enum needs a function `enum_names(Enum)` instead of describe().
 // Each alternative of a variant also needs `type_name(const Alternative&)`.
 //
+// If a struct has a function `shorthand()`, a plain string may stand for it, and is read into the member that this
+// returns.
+//
 // A string may hold any bytes, and one that is not UTF-8 is written as {"hex": "..."}.
 //
 // This header is slow to compile, so include it in few files.
@@ -241,6 +244,9 @@ void read(const Value& source, T& value, UnknownKeys unknown) {
     value.clear();
     for (const Value& element : source) read(element, value.emplace_back(), unknown);
   } else {
+    if constexpr (requires { value.shorthand(); }) {
+      if (source.is_string()) return read(source, value.shorthand(), unknown);
+    }
     detail::expect(source.is_object(), "an object");
     for (const auto& [key, member] : source.get_ref<const Value::object_t&>()) {
       if constexpr (detail::kIs<T, std::map>) {

@@ -20,7 +20,7 @@ add_library(zygote_zjava STATIC
   usage.cpp
   wrapper_notes.cpp
 )
-target_link_libraries(zygote_zjava PUBLIC zygote_image zygote_jdk zygote_protocol PRIVATE zygote_fingerprints zygote_process ZLIB::ZLIB)
+target_link_libraries(zygote_zjava PUBLIC zygote_image zygote_jdk zygote_template_protocol PRIVATE zygote_fingerprints zygote_process ZLIB::ZLIB)
 
 add_executable(zjava main.cpp)
 target_link_libraries(zjava PRIVATE zygote_zjava)

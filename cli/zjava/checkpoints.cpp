@@ -79,6 +79,7 @@ std::vector<std::string> new_properties(const JavaCommand& command, const ImageS
   JavaCommand parsed = parse_java_command(jdk, command.arguments, CommandKind::kRestore);
   const Program& program = parsed.program;
   if (program.mode != LaunchMode::kClass) throw Error("a restore can name a main class, but no jar, module or source");
+  parsed.program.class_path.clear();
   parsed.program.properties = new_properties(parsed, summary);
   restore_image(std::move(verified), app_of(jdk, command, std::move(parsed)),
                 {.message = "zjava: the kernel refused a step of the restore\n"});

@@ -59,6 +59,8 @@ class Dispatcher {
     understand_command();
     check_room_for_image();
     if (!canonical_path(".") || ::access(".", X_OK) != 0) throw_errno("cannot use the working directory");
+    if (std::optional<WarmUp> warm_up = settings_.warm_up_for(parsed_.program)) try_warm_image(*std::move(warm_up));
+    divide(std::nullopt);
     if (std::optional<VerifiedImage> own = find(keys_.front())) run(keys_.front(), *std::move(own));
 
     const TemplateKey& key = key_that_deserves_image();
@@ -86,24 +88,62 @@ class Dispatcher {
 
  private:
   void understand_command() {
-    const Jdk jdk = jdk_of_tool(find_real_tool(command_));
-    jdk.require_supported();
-    JavaCommand parsed = command_.tool == "java" ? parse_java_command(jdk, command_.arguments)
-                                                 : parse_javac_command(jdk, command_.arguments);
-    check_start_is_silent(jdk, parsed.vm_options);
-    adopt_launcher_library_path(jdk, command_.arguments);
-    app_.notices = std::move(parsed.notices);
+    jdk_ = jdk_of_tool(find_real_tool(command_));
+    jdk_.require_supported();
+    parsed_ = command_.tool == "java" ? parse_java_command(jdk_, command_.arguments)
+                                      : parse_javac_command(jdk_, command_.arguments);
+    check_start_is_silent(jdk_, parsed_.vm_options);
+    adopt_launcher_library_path(jdk_, command_.arguments);
+    app_.notices = parsed_.notices;
+    for (const std::string_view entry : all_variables()) app_.environment.emplace_back(entry);
     settings_ = load_zjava_settings();
-    std::optional<std::string> warm_up = settings_.warm_up_for(parsed.program);
-    DividedCommand divided = divide_command(jdk, std::move(parsed), std::move(warm_up));
+    program_name_ = parsed_.program.target;
+    std::vector<std::string>& shown = parsed_.program.shown_command_line;
+    shown.push_back(concat(jdk_.home, "/bin/", command_.tool));
+    shown.insert(shown.end(), command_.arguments.begin(), command_.arguments.end());
+    cache_.emplace();
+  }
+
+  void divide(std::optional<WarmUp> warm_up) {
+    DividedCommand divided = divide_command(jdk_, parsed_, std::move(warm_up));
     requested_ = std::move(divided.requested);
     app_.program = std::move(divided.program);
-    program_name_ = app_.program.target;
-    std::vector<std::string>& shown = app_.program.shown_command_line;
-    shown.push_back(concat(jdk.home, "/bin/", command_.tool));
-    shown.insert(shown.end(), command_.arguments.begin(), command_.arguments.end());
     keys_ = template_keys(requested_);
-    cache_.emplace();
+  }
+
+  // Returns if the call must make do with an exact image.
+  void try_warm_image(WarmUp warm_up) {
+    divide(std::move(warm_up));
+    const TemplateKey& key = keys_.front();
+    std::optional<VerifiedImage> image = find(key);
+    try {
+      if (!image && must_restore_) image = await_image(key);
+      if (!image) {
+        count_miss(key);
+        build_in_background(job(key));
+        return;
+      }
+      const std::optional<Warmth>& warmth = image->image.tables.summary.warmth;
+      const Call call{.program = app_.program,
+                      .environment = app_.environment,
+                      .directory = canonical_path(".").value_or(""),
+                      .class_path = app_.program.shown_class_path.value_or(""),
+                      .is_of_warmed_program = true};
+      if (const auto difference = warmth ? find_difference(*warmth, call) : std::nullopt) {
+        throw Error(concat("the call differs in ", *difference));
+      }
+    } catch (const Error& error) {
+      return note_unused_warm_up(error.what());
+    }
+    run(key, *std::move(image));
+  }
+
+  void note_unused_warm_up(const std::string& reason) const {
+    try {
+      note_fallback(Folders(), program_name_, "only its warm-up was left out: " + reason);
+    } catch (const Error&) {
+      return;  // a full or read-only disk is no reason not to run the program
+    }
   }
 
   std::optional<VerifiedImage> find(const TemplateKey& key) {
@@ -183,7 +223,6 @@ class Dispatcher {
     keep_books(key, verified.image);
     std::vector<std::string>& class_path = app_.program.class_path;
     class_path.erase(class_path.begin(), class_path.begin() + static_cast<ptrdiff_t>(key.jar_count));
-    for (const std::string_view entry : all_variables()) app_.environment.emplace_back(entry);
     app_.may_leave_orphan = may_leave_orphan();
     const WayOut way = way_out();
     restore_image(std::move(verified), std::move(app_), way, working_set_);
@@ -191,6 +230,8 @@ class Dispatcher {
 
   const ToolCommand& command_;
   bool must_restore_ = variable("ZYGOTE_REQUIRE_FORK") == "1";
+  Jdk jdk_;
+  JavaCommand parsed_;
   ZjavaSettings settings_;
   std::optional<ImageCache> cache_;
   RequestedTemplate requested_;

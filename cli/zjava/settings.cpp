@@ -10,6 +10,28 @@
 #include "cli/zjava/folders.h"
 
 namespace zygote {
+namespace {
+
+// The result is empty if the user has no folder for configuration.
+std::string settings_path() {
+  const std::optional<std::string> folder = base_folder("XDG_CONFIG_HOME", ".config");
+  return folder ? *folder + "/zygote/zjava.json" : "";
+}
+
+// If the power failed while the file was being written, it may have its full length but hold only zeros.
+bool is_blank(std::string_view text) {
+  return trim(without_byte_order_mark(text)).find_first_not_of('\0') == std::string_view::npos;
+}
+
+}  // namespace
+
+constexpr void describe(auto& field, WarmUp& warm_up) {
+  field("command", warm_up.command);
+  field("directory", warm_up.directory);
+  field("environment", warm_up.environment);
+  field("trust", warm_up.trust);
+  field("rounds", warm_up.rounds);
+}
 
 void describe(auto& field, ZjavaSettings& settings) {
   field("max_templates", settings.max_templates);
@@ -18,19 +40,17 @@ void describe(auto& field, ZjavaSettings& settings) {
   field("warm_ups", settings.warm_ups);
 }
 
-std::optional<std::string> ZjavaSettings::warm_up_for(const Program& program) const {
-  for (const auto& [name, command] : warm_ups) {
+std::optional<WarmUp> ZjavaSettings::warm_up_for(const Program& program) const {
+  for (const auto& [name, warm_up] : warm_ups) {
     const bool names_jar = program.mode == LaunchMode::kJar && name.starts_with('/');
-    if (names_jar ? canonical_path(name) == canonical_path(program.target) : name == program.target) return command;
+    if (names_jar ? canonical_path(name) == canonical_path(program.target) : name == program.target) return warm_up;
   }
   return std::nullopt;
 }
 
 ZjavaSettings load_zjava_settings() {
   ZjavaSettings settings;
-  const std::optional<std::string> folder = base_folder("XDG_CONFIG_HOME", ".config");
-  if (!folder) return settings;
-  const std::string path = *folder + "/zygote/zjava.json";
+  const std::string path = settings_path();
   const UniqueFd file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   // After su or sudo, HOME may still belong to another user. We ignore that user's file, or its warm-up commands would
   // run with our privileges.
@@ -40,8 +60,7 @@ ZjavaSettings load_zjava_settings() {
   if (!S_ISREG(status.st_mode)) return settings;
   try {
     const std::string text = read_to_end(file.get());
-    // If the power failed while the file was being written, it may have its full length but hold only zeros.
-    if (trim(without_byte_order_mark(text)).find_first_not_of('\0') == std::string_view::npos) return settings;
+    if (is_blank(text)) return settings;
     json::read_document(path, text, settings);
   } catch (const Error& error) {
     throw SettingsError(error.what());
@@ -49,18 +68,37 @@ ZjavaSettings load_zjava_settings() {
   if (settings.max_templates == 0) throw SettingsError(path + ": max_templates must be at least 1");
   if (settings.idle_seconds == 0) throw SettingsError(path + ": idle_seconds must be at least 1");
   if (settings.max_cache_mib == 0) throw SettingsError(path + ": max_cache_mib must be at least 1");
-  for (const auto& [name, command] : settings.warm_ups) {
-    if (trim(command).empty()) throw SettingsError(concat(path, ": the warm-up for ", name, " is empty"));
+  for (const auto& [name, warm_up] : settings.warm_ups) {
+    if (trim(warm_up.command).empty()) throw SettingsError(concat(path, ": the warm-up for ", name, " is empty"));
+    if (!warm_up.directory.empty() && !warm_up.directory.starts_with('/')) {
+      throw SettingsError(concat(path, ": the directory of the warm-up for ", name, " is not absolute"));
+    }
   }
   return settings;
 }
 
+std::string save_warm_up(const std::string& program, const WarmUp& warm_up) {
+  const std::string path = settings_path();
+  if (path.empty()) throw Error("neither HOME nor XDG_CONFIG_HOME names a folder for zjava.json");
+  make_private_folder(std::string(parent_folder(path)));
+  const std::optional<std::string> real_path = canonical_path(path);
+  const std::string text = real_path ? read_file(*real_path) : "";
+  json::Value settings = is_blank(text) ? json::Value::object() : json::parse(text);
+  settings["warm_ups"][program] = json::write(warm_up, json::Defaults::kOmit);
+  replace_file(real_path.value_or(path), settings.dump(2) + '\n');
+  return path;
+}
+
 std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count) {
   const std::span<const std::string> jars = std::span(requested.jars).first(jar_count);
-  return json::print({{"class_path", json::write(std::vector(jars.begin(), jars.end()), json::Defaults::kWrite)},
-                      {"vm_options", json::write(requested.vm_options, json::Defaults::kWrite)},
-                      {"log_level", "error"},
-                      {"warm_up", json::from_bytes(requested.warm_up.value_or(""))}});
+  json::Value settings{{"class_path", json::write(std::vector(jars.begin(), jars.end()), json::Defaults::kWrite)},
+                       {"vm_options", json::write(requested.vm_options, json::Defaults::kWrite)},
+                       {"log_level", "error"}};
+  const json::Value warm_up = json::write(requested.warm_up.value_or(WarmUp()), json::Defaults::kOmit);
+  for (const auto& [key, value] : warm_up.get_ref<const json::Value::object_t&>()) {
+    settings[key == "command" ? "warm_up" : "warm_up_" + key] = value;
+  }
+  return json::print(settings);
 }
 
 }  // namespace zygote

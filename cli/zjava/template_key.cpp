@@ -10,6 +10,7 @@
 #include "base/jdk/vm_options.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "protocol/image/binary.h"
 #include "protocol/image/conditions.h"
 
 namespace zygote {
@@ -52,7 +53,7 @@ std::string absolute_module_path(std::string_view module_path) {
 
 }  // namespace
 
-DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<std::string> warm_up) {
+DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<WarmUp> warm_up) {
   Program& program = command.program;
   RequestedTemplate requested{
       .jdk = jdk,
@@ -91,7 +92,7 @@ std::vector<TemplateKey> template_keys(const RequestedTemplate& requested) {
   KeyHash name = profile;
   for (const Condition& condition : requested.conditions) name.add(condition.value);
   for (const std::string& entry : requested.environment) name.add(entry);
-  if (requested.warm_up) name.add(concat(*requested.warm_up, '\0', ::geteuid()));
+  if (requested.warm_up) name.add(concat(binary::encode(*requested.warm_up), ::geteuid()));
 
   std::vector<TemplateKey> keys{{name.text(), profile.text(), 0}};
   for (const std::string& jar : requested.jars) {

@@ -11,6 +11,17 @@
 
 namespace zygote {
 
+// An entry of "warm_ups" in zjava.json. docs/warm-ups.md describes each key.
+struct WarmUp {
+  std::string command;
+  std::string directory;
+  std::vector<std::string> environment;
+  Trust trust = Trust::kSameOptions;
+  std::optional<uint32_t> rounds;
+
+  std::string& shorthand() { return command; }
+};
+
 // What a template is built from.
 struct RequestedTemplate {
   Jdk jdk;
@@ -18,7 +29,7 @@ struct RequestedTemplate {
   std::vector<std::string> environment;
   std::vector<Condition> conditions;
   std::vector<std::string> jars;  // the class path's leading jars; a template may hold any prefix of them
-  std::optional<std::string> warm_up;
+  std::optional<WarmUp> warm_up;
   bool is_for_javac = false;
 };
 
@@ -37,7 +48,7 @@ struct DividedCommand {
   RequestedTemplate requested;
   Program program;
 };
-DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<std::string> warm_up);
+DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<WarmUp> warm_up);
 
 // Returns the keys of the templates that could serve this process, starting with the one that holds the most jars.
 std::vector<TemplateKey> template_keys(const RequestedTemplate& requested);

@@ -9,8 +9,10 @@ add_executable(zygotectl
   journal_relay.cpp
   main.cpp
   reports.cpp
+  script_run.cpp
   spawn_command.cpp
   spawn_options.cpp
+  warm_command.cpp
 )
 target_link_libraries(zygotectl PRIVATE zygote_zjava zygote_client zygote_process zygote_properties CLI11::CLI11 Threads::Threads)
 target_compile_definitions(zygotectl PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")

@@ -44,7 +44,7 @@ void request_checkpoint(const ClientOptions& /*options*/, const std::vector<std:
   const std::string answer = read_to_end(socket.get());
   if (answer.empty()) throw Error(concat("process ", *app, " gave no answer"));
   if (answer != kCheckpointIsSaved) {
-    throw AppError(concat("no checkpoint was taken, and the app goes on. In the way:\n", trim(answer)));
+    throw ProgramError(concat("no checkpoint was taken, and the app goes on. In the way:\n", trim(answer)));
   }
   pollfd end{.fd = process.get(), .events = POLLIN};
   TEMP_FAILURE_RETRY(::poll(&end, 1, -1));

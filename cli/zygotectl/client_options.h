@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/error.h"
 #include "cli/zygotectl/reports.h"
 #include "protocol/client/connection.h"
 
@@ -14,6 +15,7 @@ struct ClientOptions {
   std::optional<uid_t> socket_owner;
   std::string socket_directory;
   bool json = false;
+  bool takes_any_arguments = false;
   bool all = false;
   SpawnRequest spawn;
   std::string class_path;
@@ -34,5 +36,11 @@ struct ClientOptions {
 
 // Returns "--socket PATH", with the path of the daemon that systemd serves if there is one.
 std::string socket_advice();
+
+// A failure whose message quotes what another program has said, and so may have several lines.
+class ProgramError : public Error {
+ public:
+  using Error::Error;
+};
 
 }  // namespace zygote

@@ -12,6 +12,7 @@
 #include "cli/zygotectl/init_commands.h"
 #include "cli/zygotectl/spawn_command.h"
 #include "cli/zygotectl/spawn_options.h"
+#include "cli/zygotectl/warm_command.h"
 
 namespace zygote {
 namespace {
@@ -86,6 +87,11 @@ void add_image_options(CLI::App& parser, ClientOptions& options) {
   parser.add_option("--cache", options.cache, "Where to put it, instead of the configuration's cache")
       ->type_name("DIR");
   parser.add_option("--show", options.image, "Say what this image holds, and whether it fits")->type_name("PATH");
+}
+
+void add_warm_options(CLI::App& parser, ClientOptions& options) {
+  parser.add_flag("--any-arguments", options.takes_any_arguments,
+                  "Vouch that the program keeps nothing of its arguments from one run to the next");
 }
 
 std::string respell_java_option(const std::string& option) {
@@ -167,6 +173,15 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
                  "image --show /var/cache/zygoted/5f0c1e7a9b3d2468.image",
      .add_options = add_image_options,
      .run = without_operands<build_or_show_image>},
+    {.name = "warm",
+     .description = "Make a tool's command its warm-up under zjava, and show the gain",
+     .operands = "-- COMMAND [ARG...]",
+     .fewest_operands = 1,
+     .most_operands = ClientCommand::kAnyNumber,
+     .examples = "warm -- google-java-format src/Sample.java",
+     .advice = "the tool's command goes after \"--\"",
+     .add_options = add_warm_options,
+     .run = set_up_warm_up},
     {.name = "checkpoint",
      .description = "Save an app that runs from zjava -XX:CRaCCheckpointTo=DIR, and end it",
      .operands = "PID",

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/text.h"
-#include "cli/zygotectl/checkpoint_command.h"
+#include "cli/zygotectl/client_options.h"
 #include "cli/zygotectl/command_line.h"
 #include "protocol/client/connection.h"
 
@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     return 0;
   } catch (const zygote::DaemonError& error) {
     (void)std::fprintf(stderr, "zygotectl: %s\n", zygote::printable_paragraph(error.what()).c_str());
-  } catch (const zygote::AppError& error) {
+  } catch (const zygote::ProgramError& error) {
     (void)std::fprintf(stderr, "zygotectl: %s\n", zygote::printable_paragraph(error.what()).c_str());
   } catch (const std::exception& error) {
     (void)std::fprintf(stderr, "zygotectl: %s\n", zygote::printable(error.what()).c_str());

@@ -29,6 +29,7 @@ void describe(auto& field, Grant& grant) {
   field("classes", grant.classes);
   field("namespaces", grant.namespaces);
   field("confined", grant.confined);
+  field("checkpoint", grant.checkpoint);
 }
 
 void describe(auto& field, SeccompFilter& profile) {
@@ -57,6 +58,11 @@ void describe(auto& field, Config& config) {
   field("preload", config.preload);
   field("warm_up", config.warm_up);
   field("warm_up_rounds", config.warm_up_rounds);
+  field("warm_up_directory", config.warm_up_directory);
+  field("warm_up_environment", config.warm_up_environment);
+  field("warm_up_trust", config.warm_up_trust);
+  field("start", config.start);
+  field("restore", config.restore);
   field("system_server", config.system_server);
   field("learn", config.learn);
   field("javac", config.javac);
@@ -117,8 +123,8 @@ Config read_config_file(const std::string& path) {
   config.class_path = resolve_entries(folder, config.class_path);
   for (std::string& library : config.native_libraries) library = resolve(folder, library);
   if (config.java_home) config.java_home = resolve(folder, *config.java_home);
-  for (std::string* file :
-       {&config.socket, &config.android_socket, &config.cgroup, &config.profile, &config.preload, &config.cache}) {
+  for (std::string* file : {&config.socket, &config.android_socket, &config.cgroup, &config.profile, &config.preload,
+                            &config.cache, &config.warm_up_directory, &config.restore}) {
     if (!file->empty()) *file = resolve(folder, *file);
   }
   return config;

@@ -10,6 +10,7 @@
 #include "base/log/log.h"
 #include "base/process/seccomp.h"
 #include "daemon/policy/policy.h"
+#include "protocol/template/warmth.h"
 
 namespace zygote {
 
@@ -35,6 +36,11 @@ struct Config {
   std::string preload;
   std::string warm_up;
   std::optional<uint32_t> warm_up_rounds;
+  std::string warm_up_directory;
+  std::vector<std::string> warm_up_environment;
+  Trust warm_up_trust = Trust::kSameOptions;
+  std::vector<std::string> start;
+  std::string restore;
   std::optional<SystemServerConfig> system_server;
   bool learn = false;
   bool javac = false;

@@ -21,7 +21,8 @@ struct Grant {
   std::optional<std::vector<std::string>> classes;  // "a.b.Main" or "a.b.*"; if unset, any program
   uint64_t capabilities = 0;
   bool namespaces = false;
-  bool confined = false;  // admits them from inside a sandbox or container too
+  bool confined = false;    // admits them from inside a sandbox or container too
+  bool checkpoint = false;  // lets them have apps from a checkpoint, which holds its app's secrets
   bool operator==(const Grant&) const = default;
 };
 
@@ -47,6 +48,7 @@ class Rights {
 
   // A peer that may run only some classes must get no other way to bring code, such as a debugger or its own folder.
   [[nodiscard]] bool may_run_any_code() const { return !grant_.classes; }
+  [[nodiscard]] bool may_use_checkpoint() const { return is_administrator_ || grant_.checkpoint; }
 
  private:
   void authorize_program(SpawnRequest& request) const;

@@ -2,6 +2,7 @@ add_library(zygote_server STATIC
   admission.cpp
   android_session.cpp
   app_log.cpp
+  child_zygote.cpp
   listener.cpp
   reloader.cpp
   server.cpp

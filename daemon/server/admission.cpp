@@ -71,6 +71,7 @@ Admission::SpawnResult Admission::try_spawn(const Rights& rights, AdmittedReques
     }
     authorize(admitted.request);
     admitted.may_run_any_code = rights.may_run_any_code();
+    admitted.may_use_checkpoint = rights.may_use_checkpoint();
     return spawner_.spawn(std::move(admitted));
   } catch (const Error& error) {
     return to_reply(error);

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/log/log.h"
 #include "base/text.h"
+#include "daemon/server/child_zygote.h"
 
 namespace zygote {
 namespace {
@@ -75,10 +76,12 @@ std::optional<std::string> AndroidSession::execute(android::Command command) {
   if (!command.ignored_options.empty()) log::info(concat("ignoring Android's ", join(command.ignored_options, " ")));
   switch (command.kind) {
     case Kind::kSpawn:
-      spawn(std::move(command.spawn));
+      spawn(std::move(command));
       return std::nullopt;
-    case Kind::kQueryAbiList:
-      return android::text_reply(handlers_.abi_list.empty() ? kOwnAbi : handlers_.abi_list);
+    case Kind::kQueryAbiList: {
+      const std::string& given = handlers_.keeper.config().abi_list;
+      return android::text_reply(given.empty() ? kOwnAbi : given);
+    }
     case Kind::kGetPid:
       return android::text_reply(concat(::getpid()));
     case Kind::kPreloadDefault:
@@ -99,15 +102,16 @@ std::optional<std::string> AndroidSession::execute(android::Command command) {
   return android::integer_reply(0);
 }
 
-void AndroidSession::spawn(SpawnRequest request) {
+void AndroidSession::spawn(android::Command command) {
   const auto tell_caller = [reply = late_answer()](const Reply& result) {
     const auto* started = std::get_if<StartedReply>(&result);
     reply(started != nullptr ? android::spawn_reply(started->pid) : log_failure(std::get<ErrorReply>(result).message));
   };
-  AdmittedRequest admitted{.request = std::move(request), .tell_caller = tell_caller};
+  AdmittedRequest admitted{.request = std::move(command.spawn), .tell_caller = tell_caller};
   for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     admitted.descriptors.numbered[number] = open_file("/dev/null", O_RDWR);
   }
+  if (command.child_zygote) make_child_zygote(admitted, *command.child_zygote, client_.rights, handlers_.keeper);
   slow_request_ =
       handlers_.admission.spawn(client_, std::move(admitted), [tell_caller](const Admission::SpawnResult& result) {
         if (const auto* error = std::get_if<ErrorReply>(&result)) tell_caller(*error);

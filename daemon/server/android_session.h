@@ -19,7 +19,7 @@ class AndroidSession : public std::enable_shared_from_this<AndroidSession> {
     Admission& admission;
     Spawner& spawner;
     Reloader& reloader;
-    std::string abi_list;  // empty means this machine's ABI
+    const TemplateKeeper& keeper;
   };
 
   // `on_closed` may drop the owner's pointer to the session.
@@ -34,7 +34,7 @@ class AndroidSession : public std::enable_shared_from_this<AndroidSession> {
   // These two return nothing if the answer comes later.
   std::optional<std::string> answer(const std::vector<std::string>& arguments);
   std::optional<std::string> execute(android::Command command);
-  void spawn(SpawnRequest request);
+  void spawn(android::Command command);
   std::function<void(const std::string&)> late_answer();
   bool send(const std::string& reply);
   void close();

@@ -13,7 +13,7 @@
 namespace zygote {
 
 // Listens on a socket at a path, and removes the socket when it is destroyed. If init made the socket, the listener
-// adopts it instead, and leaves it in place.
+// adopts it instead, and leaves it in place. A path that starts with @ is a name in Linux's abstract namespace.
 class Listener {
  public:
   // Creates a missing folder, and replaces a socket that nobody listens on. Throws Error if somebody does, or if the

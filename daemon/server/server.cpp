@@ -58,7 +58,8 @@ void Server::listen() {
   listen_on(config.android_socket, &Server::accept_android);
   for (const std::string& path : config.more_sockets) listen_on(path, &Server::accept);
   for (const std::string& path : config.more_android_sockets) listen_on(path, &Server::accept_android);
-  if (config.platform) open_app_log((config.socket.empty() ? config.android_socket : config.socket) + "_log");
+  const std::string& first_socket = config.socket.empty() ? config.android_socket : config.socket;
+  if (config.platform && !first_socket.starts_with('@')) open_app_log(first_socket + "_log");
 }
 
 // Without this socket, apps log to the journal or to their standard error.
@@ -104,7 +105,7 @@ void Server::accept_android(UniqueFd connection) {
   } catch (const Error& error) {
     return log_refused_connection(connection.get(), error);
   }
-  const AndroidSession::Handlers handlers{admission_, spawner_, reloader_, keeper_.config().abi_list};
+  const AndroidSession::Handlers handlers{admission_, spawner_, reloader_, keeper_};
   const auto session =
       std::make_shared<AndroidSession>(loop_, handlers, std::move(connection), *std::move(client),
                                        [this](AndroidSession* closed) { android_sessions_.erase(closed); });

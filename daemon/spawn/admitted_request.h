@@ -24,7 +24,9 @@ struct AdmittedRequest {
   std::optional<FreshProbe> probe;  // the last one on the same connection
   uid_t requester = 0;
   bool may_run_any_code = true;
-  Quota::Charge charge;  // for the memory that the request holds until the app starts
+  bool may_use_checkpoint = false;
+  std::vector<std::string> replacement;  // as in a ChildRequest
+  Quota::Charge charge;                  // for the memory that the request holds until the app starts
   // This gets an ErrorReply, or a StartedReply and then, unless the app is detached, an ExitedReply. It is never called
   // during Spawner::spawn().
   std::function<void(const Reply&)> tell_caller;

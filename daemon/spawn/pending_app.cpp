@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 
 namespace zygote {
 namespace {
@@ -24,9 +25,29 @@ PendingApp::PendingApp(AdmittedRequest request, Preparation prepared, Moment arr
   if (admitted.request.watch_heap) admitted.descriptors.heap_flag = make_heap_flag();
 }
 
+std::optional<std::string> PendingApp::difference_from_source() const {
+  const ResolvedTemplate& resolved = source->resolved();
+  if (!resolved.warmth) return std::nullopt;
+  const SpawnRequest& request = admitted.request;
+  const Program& program = request.program;
+  std::vector<std::string> class_path = resolved.spec.class_path;
+  class_path.insert(class_path.end(), program.class_path.begin(), program.class_path.end());
+  const std::optional<UniqueFd>& directory = admitted.descriptors.directory;
+  const auto* const warm = std::get_if<WarmTemplate>(&resolved.spec.kind);
+  return find_difference(
+      *resolved.warmth,
+      {.program = program,
+       .environment = request.environment,
+       .directory = directory ? link_target(AT_FDCWD, concat("/proc/self/fd/", directory->get()).c_str()) : "/",
+       .class_path = program.shown_class_path.value_or(join(class_path, ":")),
+       .is_of_warmed_program = warm != nullptr && warm->command.front() == program.target,
+       .is_of_other_user = request.specialization.names_other_user_than(::geteuid())});
+}
+
 void PendingApp::assign_to_child(const std::string& log_socket, Child::Events events) {
   const ResolvedTemplate& resolved = source->resolved();
-  ChildRequest child_request{.request = admitted.request, .record = records, .log_socket = log_socket};
+  ChildRequest child_request{
+      .request = admitted.request, .record = records, .log_socket = log_socket, .replacement = admitted.replacement};
   Program& program = child_request.request.program;
   program.class_path.insert(program.class_path.begin(), resolved.later_class_path.begin(),
                             resolved.later_class_path.end());

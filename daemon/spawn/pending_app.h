@@ -15,6 +15,9 @@ struct PendingApp {
   // Adds the heap flag to the descriptors if the request asks for one. Throws Error.
   PendingApp(AdmittedRequest request, Preparation prepared, Moment arrived);
 
+  // Names what the request has otherwise than the program's code found it in `source`.
+  [[nodiscard]] std::optional<std::string> difference_from_source() const;
+
   // Gives the request to `child`, which is a fork of `source`. Throws Error.
   void assign_to_child(const std::string& log_socket, Child::Events events);
 
@@ -24,6 +27,7 @@ struct PendingApp {
   std::shared_ptr<Template> source;  // null while the request waits for a template
   std::unique_ptr<Child> child;      // null while the request is in the queue
   std::vector<SignalRequest> early_signals;
+  bool needs_exact_template = false;
   unsigned attempts = 0;
   bool records = false;  // whether the app adds its classes to the profile
 };

@@ -26,6 +26,7 @@ Spawner::Spawner(TemplateHost& host, TemplateKeeper& keeper, Events events)
       keeper_(keeper),
       events_(std::move(events)),
       supply_(host, keeper, [this] { serve_queue(); }),
+      exact_supply_(host, keeper, [this] { serve_queue(); }),
       planner_(scheduler_, keeper.config()),
       pool_(scheduler_),
       failure_timer_(scheduler_) {}
@@ -86,7 +87,10 @@ void Spawner::enable_pool(bool is_enabled) {
 void Spawner::on_template_changed() {
   Template* const source = keeper_.serving();
   const pid_t pid = source != nullptr ? source->pid() : 0;
-  if (std::exchange(pool_source_, pid) != pid) pool_.fill_from(source, is_pool_enabled_ ? keeper_.config().spares : 0);
+  if (std::exchange(pool_source_, pid) != pid) {
+    pool_.fill_from(source, is_pool_enabled_ ? keeper_.config().spares : 0);
+    exact_supply_.drop();
+  }
   supply_.on_template_changed();
   serve_queue();
   for (const std::weak_ptr<Callback>& waiter : std::exchange(awaiting_template_, {})) {
@@ -101,6 +105,13 @@ void Spawner::serve_queue() {
       supply_.seek();
       match_with_templates();
     }
+    const auto waits_for_exact = [this](AppId id) {
+      return pending_.at(id).needs_exact_template && !pending_.at(id).source;
+    };
+    if (std::ranges::any_of(queue_, waits_for_exact)) {
+      exact_supply_.seek();
+      match_with_templates();
+    }
   } while (!queue_.empty() && serve_first());
 }
 
@@ -109,10 +120,21 @@ bool Spawner::match_with_templates() {
   bool all_have_one = true;
   for (const AppId id : queue_) {
     PendingApp& app = pending_.at(id);
-    if (!app.source) app.source = supply_.template_for(app.arrival);
+    if (app.source) continue;
+    app.source = template_for(app);
+    const auto difference = app.source && !app.needs_exact_template ? app.difference_from_source() : std::nullopt;
+    if (difference) {
+      log::debug(concat(app_name(app.admitted.request), " gets the exact template: it differs in ", *difference));
+      app.needs_exact_template = true;
+      app.source = template_for(app);
+    }
     if (!app.source) all_have_one = false;
   }
   return all_have_one;
+}
+
+std::shared_ptr<Template> Spawner::template_for(const PendingApp& app) const {
+  return app.needs_exact_template ? exact_supply_.template_for(app.arrival) : supply_.template_for(app.arrival);
 }
 
 // Returns false if the first request has to wait.
@@ -120,9 +142,12 @@ bool Spawner::serve_first() {
   const AppId id = queue_.front();
   PendingApp& app = pending_.at(id);
   if (!app.source) {
-    const std::optional<std::string> failure = supply_.failure_for(app.arrival);
+    const std::optional<std::string> failure =
+        app.needs_exact_template ? exact_supply_.failure_for(app.arrival) : supply_.failure_for(app.arrival);
     if (!failure) return false;
     report_failure_later(id, {ErrorCode::kUnavailable, *failure});
+  } else if (app.source->resolved().checkpoint && !app.admitted.may_use_checkpoint) {
+    report_failure_later(id, {ErrorCode::kDenied, R"(your entry of "allow" does not have "checkpoint")"});
   } else if (app.source->is_backlogged([this] { serve_queue(); })) {
     return false;
   } else {
@@ -132,7 +157,7 @@ bool Spawner::serve_first() {
       app.child.reset();
       const std::shared_ptr<Template> source = std::move(app.source);
       // A dying template closes its socket before it can be reaped. The request waits until it has been replaced.
-      if (is_closed_socket(error)) return supply_.template_for(app.arrival) != source;
+      if (is_closed_socket(error)) return template_for(app) != source;
       report_failure_later(id, {ErrorCode::kSpawnFailed, error.what()});
     }
   }

@@ -11,6 +11,7 @@
 #include "daemon/spawn/planner.h"
 #include "daemon/spawn/running_app.h"
 #include "daemon/spawn/spare_pool.h"
+#include "daemon/template/exact_supply.h"
 #include "daemon/template/template_supply.h"
 #include "protocol/messages.h"
 
@@ -76,6 +77,7 @@ class Spawner {
   [[nodiscard]] Moment arrival_of(const AdmittedRequest& admitted) const;
   void serve_queue();
   bool match_with_templates();
+  [[nodiscard]] std::shared_ptr<Template> template_for(const PendingApp& app) const;
   bool serve_first();
   void hand_to_child(AppId id);
   void on_started(AppId id);
@@ -90,6 +92,7 @@ class Spawner {
   TemplateKeeper& keeper_;
   Events events_;
   TemplateSupply supply_;
+  ExactSupply exact_supply_;
   Planner planner_;
   SparePool pool_;
   bool is_pool_enabled_ = true;

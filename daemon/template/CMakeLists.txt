@@ -1,8 +1,10 @@
 add_library(zygote_templates STATIC
   cached_image.cpp
+  exact_supply.cpp
   forked_child.cpp
   installation.cpp
   linux_template_host.cpp
+  outcomes.cpp
   resolved_template.cpp
   template_keeper.cpp
   template_process.cpp

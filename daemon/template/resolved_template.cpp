@@ -13,6 +13,8 @@
 #include "base/jdk/vm_options.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "protocol/image/checkpoint.h"
+#include "protocol/image/conditions.h"
 
 namespace zygote {
 namespace {
@@ -25,10 +27,16 @@ std::vector<std::string> split_command(const std::string& command) {
 }
 
 TemplateKind kind_of(const Config& config) {
-  if (config.is_stand_in) return StandInTemplate{};
+  if (config.is_stand_in && config.start.empty()) return StandInTemplate{};
   if (std::vector<std::string> command = split_command(config.warm_up); !command.empty()) {
-    return WarmTemplate{.command = std::move(command), .rounds = config.warm_up_rounds};
+    for (const std::string& entry : config.warm_up_environment) {
+      if (entry.find('=') == std::string::npos)
+        throw Error(concat("the warm-up's variable ", printable(entry), " has no \"=\""));
+    }
+    return WarmTemplate{std::move(command), config.warm_up_rounds, config.warm_up_directory,
+                        config.warm_up_environment};
   }
+  if (!config.start.empty()) return StartedTemplate{config.start};
   if (config.javac) return JavacTemplate{};
   return ExactTemplate{};
 }
@@ -46,27 +54,56 @@ void check_vm_options(const std::vector<std::string>& options) {
   if (const std::optional<std::string> reason = why_not_forkable(options)) throw Error(*reason);
 }
 
+// Through jcmd, a peer that may run only some classes could load an agent into its own app.
+bool must_disable_attaching(const Config& config) {
+  return std::ranges::any_of(config.allow, [](const Grant& grant) { return grant.classes.has_value(); });
+}
+
+constexpr const char* kDisableAttaching = "-XX:+DisableAttachMechanism";
+
+ResolvedTemplate resolve_checkpoint(const Config& config) {
+  if (!config.class_path.empty() || !config.vm_options.empty() || !config.profile.empty() || !config.preload.empty() ||
+      !config.native_libraries.empty() || !std::holds_alternative<ExactTemplate>(kind_of(config))) {
+    throw Error("a checkpoint has its own class path, VM options and code, so give none of these with --restore");
+  }
+  const ImagePlace place = place_of_checkpoint(std::filesystem::absolute(config.restore));
+  const auto checkpoint = std::make_shared<VerifiedImage>(verify_image(place, checkpoint_conditions()));
+  const ImageSummary& summary = checkpoint->image.tables.summary;
+  if (must_disable_attaching(config) && std::ranges::count(summary.vm_options, kDisableAttaching) == 0) {
+    throw Error(concat(R"("allow" has "classes", so the checkpoint must be made with )", kDisableAttaching));
+  }
+  ResolvedTemplate resolved{.spec = {.java_home = summary.java_home,
+                                     .vm_options = summary.vm_options,
+                                     .class_path = summary.class_path,
+                                     .platform = false},
+                            .inputs = checkpoint->stamps,
+                            .checkpoint = checkpoint};
+  resolved.inputs.push_back(checkpoint->image.stamp);
+  return resolved;
+}
+
 }  // namespace
 
 ResolvedTemplate resolve_template(const Config& config) {
+  if (!config.restore.empty()) return resolve_checkpoint(config);
+  if (!config.start.empty() && !config.warm_up.empty()) throw Error(R"(give either "start" or a warm-up)");
   const Jdk jdk = find_jdk(config.java_home);
   jdk.require_supported();
   check_vm_options(config.vm_options);
   if (config.learn && config.profile.empty()) throw Error("learning needs a profile to write to");
 
   const std::string folder = std::filesystem::current_path();
-  ResolvedTemplate resolved{.spec = {.java_home = jdk.home,
-                                     .vm_options = config.vm_options,
-                                     .platform = config.platform,
-                                     .native_libraries = config.native_libraries,
-                                     .preload = config.lazy_preload ? "" : config.preload,
-                                     .kind = kind_of(config)}};
+  ResolvedTemplate resolved{
+      .spec = {.java_home = jdk.home,
+               .vm_options = config.vm_options,
+               .platform = config.platform,
+               .native_libraries = config.native_libraries,
+               .preload = config.lazy_preload || config.preload.empty() ? "" : resolve(folder, config.preload),
+               .kind = kind_of(config),
+               .trust = config.warm_up_trust}};
   if (!config.profile.empty())
     resolved.spec.profile = {.path = resolve(folder, config.profile), .is_learned = config.learn};
-  // Through jcmd, a peer that may run only some classes could load an agent into its own app.
-  if (std::ranges::any_of(config.allow, [](const Grant& grant) { return grant.classes.has_value(); })) {
-    resolved.spec.vm_options.emplace_back("-XX:+DisableAttachMechanism");
-  }
+  if (must_disable_attaching(config)) resolved.spec.vm_options.emplace_back(kDisableAttaching);
   std::vector<std::string>& entries = resolved.spec.class_path;
   for (const std::string& entry : resolve_entries(folder, config.class_path)) {
     if (entry.ends_with("/*")) resolved.inputs.push_back(FileStamp::take(std::string(parent_folder(entry))));
@@ -77,7 +114,7 @@ ResolvedTemplate resolve_template(const Config& config) {
   }
   // Unless the template must load classes from a folder, we leave folders to the children. A change in one then does
   // not make the template stale.
-  if (config.native_libraries.empty() && config.preload.empty() && config.warm_up.empty() &&
+  if (config.native_libraries.empty() && config.preload.empty() && config.warm_up.empty() && config.start.empty() &&
       (config.profile.empty() || config.learn)) {
     const auto later = entries.begin() + static_cast<ptrdiff_t>(leading_jars(entries).size());
     resolved.later_class_path.assign(later, entries.end());

@@ -16,6 +16,8 @@ struct ResolvedTemplate {
   std::vector<FileStamp> inputs;              // the template adds those that it reads itself
   std::vector<std::string> missing_entries;   // of the class path
   std::optional<CachedImage> cache;           // set if the configuration has one
+  std::shared_ptr<VerifiedImage> checkpoint;  // set if each app is restored from one
+  std::optional<Warmth> warmth;               // The template sets this too.
 
   // Returns the image from which the template is restored, or null if it must boot.
   [[nodiscard]] const VerifiedImage* image() const { return cache ? cache->found.get() : nullptr; }

@@ -62,6 +62,7 @@ void TemplateKeeper::boot(Config config, Source source) {
   retry_timer_.cancel();
   warm_up_check_.reset();
   candidate_.reset();
+  inputs_of_resolution_.clear();
   candidate_config_ = std::move(config);
   boot_began_ = host_.scheduler().now();
   boot_moment_ = next_moment();
@@ -88,6 +89,22 @@ void TemplateKeeper::start_candidate(std::future<ResolvedTemplate> resolution) {
     if (const VerifiedImage* verified = resolved.image()) {
       profile_size_at_boot_ = verified->image.tables.summary.profile_bytes;
     }
+    inputs_of_resolution_ = resolved.inputs;
+    // An image is saved only after its warm-up has passed the check.
+    if (!resolved.spec.is<WarmTemplate>() || resolved.image() != nullptr) return boot_candidate(std::move(resolved));
+    log::info("trying the warm-up in an exact child");
+    warm_up_check_ =
+        std::make_unique<WarmUpCheck>(host_, resolved.spec, [this, resolved](std::optional<std::string> refusal) {
+          if (refusal) return reject_candidate(*refusal);
+          boot_candidate(resolved);
+        });
+  } catch (const std::exception& error) {
+    reject_candidate(error.what());
+  }
+}
+
+void TemplateKeeper::boot_candidate(ResolvedTemplate resolved) {
+  try {
     candidate_ =
         host_.boot(std::move(resolved), {.ready = [this] { check_candidate(); },
                                          .ended = [this](const std::string& reason) { reject_candidate(reason); }});
@@ -97,21 +114,12 @@ void TemplateKeeper::start_candidate(std::future<ResolvedTemplate> resolution) {
 }
 
 void TemplateKeeper::check_candidate() {
-  // An image is saved only after its template has passed the comparison.
-  const ResolvedTemplate& resolved = candidate_->resolved();
-  if (!resolved.spec.is<WarmTemplate>() || resolved.image() != nullptr) return promote_candidate();
+  if (!warm_up_check_) return promote_candidate();
   log::info("comparing a warm child with an exact one");
-  try {
-    warm_up_check_ = std::make_unique<WarmUpCheck>(host_, *candidate_, [this](std::optional<std::string> refusal) {
-      if (refusal) {
-        reject_candidate(*refusal);
-      } else {
-        promote_candidate();
-      }
-    });
-  } catch (const std::exception& error) {
-    reject_candidate(error.what());
-  }
+  warm_up_check_->compare_with(*candidate_, [this](std::optional<std::string> refusal) {
+    if (refusal) return reject_candidate(*refusal);
+    promote_candidate();
+  });
 }
 
 void TemplateKeeper::promote_candidate() {
@@ -164,7 +172,7 @@ void TemplateKeeper::reject_candidate(const std::string& reason) {
     return boot(*candidate_config_, Source::kBoot);
   }
   last_error_ = reason;
-  inputs_of_failed_boot_ = candidate_ ? candidate_->resolved().inputs : std::vector<FileStamp>();
+  inputs_of_failed_boot_ = candidate_ ? candidate_->resolved().inputs : inputs_of_resolution_;
   if (serving_) {
     log::write_lines(log::Level::kError, concat("keeping the old template: ", reason));
   } else {

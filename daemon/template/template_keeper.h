@@ -69,6 +69,7 @@ class TemplateKeeper {
 
   void boot(Config config, Source source);
   void start_candidate(std::future<ResolvedTemplate> resolution);
+  void boot_candidate(ResolvedTemplate resolved);
   void check_candidate();
   void promote_candidate();
   void save_template();
@@ -92,6 +93,7 @@ class TemplateKeeper {
   PendingCall resolving_;
   std::unique_ptr<Template> candidate_;
   std::unique_ptr<WarmUpCheck> warm_up_check_;
+  std::vector<FileStamp> inputs_of_resolution_;
   std::vector<BootResult> awaiting_reload_;
   Scheduler::TimePoint boot_began_;
   Moment boot_moment_ = Moment::kNever;

@@ -64,6 +64,7 @@ void add_inputs(std::vector<FileStamp>& inputs, std::vector<FileStamp> more) {
 
 void complete_recipe(ImageRecipe& recipe, std::span<const FileStamp> watched, const BootDone& done) {
   recipe.summary.preloaded_classes = done.preloaded_classes;
+  recipe.summary.warmth = done.warmth;
   recipe.has_foreign_libraries = done.has_foreign_libraries;
   std::vector<ImageInput> inputs;
   for (const FileStamp& stamp : watched) inputs.push_back({.stamp = stamp, .is_watched = true});
@@ -82,7 +83,7 @@ TemplateProcess::TemplateProcess(EventLoop& loop, Reaper& reaper, Worker& saver,
       limits_at_boot_(machine_limits()),
       events_(std::move(events)) {
   resolved_.spec.library_path = variable("LD_LIBRARY_PATH");
-  const VerifiedImage* const image = resolved_.image();
+  const VerifiedImage* const image = resolved_.checkpoint ? resolved_.checkpoint.get() : resolved_.image();
   writer_.push(image != nullptr ? order_to_restore(*image) : order_to_boot());
   auto [control, template_control] = unix_socket_pair();
   auto [output, template_output] = unix_socket_pair();
@@ -117,8 +118,9 @@ Frame TemplateProcess::order_to_restore(const VerifiedImage& verified) {
   }
   add_inputs(watched, std::move(resolved_.inputs));
   resolved_.inputs = std::move(watched);
-  return Frame::with_copies_of(encode(RestoreOrder{verified.image.stamp.path, verified.stamps}),
-                               std::array{verified.image.file.get()});
+  return Frame::with_copies_of(
+      encode(RestoreOrder{verified.image.stamp.path, verified.stamps, resolved_.checkpoint != nullptr}),
+      std::array{verified.image.file.get()});
 }
 
 void TemplateProcess::send_order() {
@@ -150,8 +152,16 @@ void TemplateProcess::finish_boot(BootDone done) {
   scratch_.reset();
   log_output();
   preloaded_classes_ = done.preloaded_classes;
+  resolved_.warmth = done.warmth;
+  if (done.warmth) {
+    for (const std::string& line : describe_warmth(*done.warmth)) log::info("the template depends on " + line);
+  }
   if (resolved_.image() != nullptr) return;  // The rest tells of the files as they were when the image was saved.
   add_inputs(resolved_.inputs, std::move(done.inputs));
+  if (done.warmth) {
+    for (const FileStamp& file : done.files_read) log::debug(concat("the template depends on the file ", file.path));
+    add_inputs(resolved_.inputs, done.files_read);
+  }
   if (resolved_.cache) complete_recipe(resolved_.cache->recipe, resolved_.inputs, done);
 }
 

@@ -52,7 +52,7 @@ void set_capabilities(SpawnRequest& spawn, std::string_view value) {
 
 void accept_marker(SpawnRequest& /*spawn*/, std::string_view /*value*/) {}
 
-// Some options cannot be ignored, because the caller would get another kind of process than it asked for.
+// This option cannot be ignored, because the caller would get another kind of process than it asked for.
 void refuse(SpawnRequest& /*spawn*/, std::string_view /*value*/) { throw Error("not supported"); }
 
 struct SpawnOption {
@@ -62,6 +62,7 @@ struct SpawnOption {
 };
 
 constexpr std::string_view kMarker = "--runtime-args";
+constexpr std::string_view kChildZygote = "--start-child-zygote";
 
 constexpr auto kSpawnOptions = std::to_array<SpawnOption>({
     {.name = kMarker, .apply = accept_marker},
@@ -73,7 +74,7 @@ constexpr auto kSpawnOptions = std::to_array<SpawnOption>({
     {.name = "--nice-name=", .apply = set_nice_name, .is_once = true},
     {.name = "--package-name=", .apply = set_fallback_name, .is_once = true},
     {.name = "--invoke-with", .apply = refuse},
-    {.name = "--start-child-zygote", .apply = refuse},
+    {.name = kChildZygote, .apply = accept_marker},
     {.name = "--allowlisted-data-info-map="},
     {.name = "--app-data-dir="},
     {.name = "--bind-mount-data-dirs"},
@@ -137,6 +138,18 @@ void apply_option(Command& command, const std::string& argument, std::set<std::s
   }
 }
 
+ChildZygote parse_child_zygote(std::span<const std::string> arguments_of_class) {
+  ChildZygote child;
+  for (const std::string_view argument : arguments_of_class) {
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--zygote-socket=")) child.socket = value;
+    if (argument.starts_with("--uid-range-start=")) child.first_uid = parse_id(value);
+    if (argument.starts_with("--uid-range-end=")) child.last_uid = parse_id(value);
+  }
+  if (child.socket.empty()) throw Error(concat(kChildZygote, " needs --zygote-socket=NAME after the class"));
+  return child;
+}
+
 Command parse_spawn(std::span<const std::string> arguments) {
   Command command;
   std::set<std::string_view> seen;
@@ -153,6 +166,7 @@ Command parse_spawn(std::span<const std::string> arguments) {
   if (arguments.empty() || arguments[0].empty()) throw Error("the request names no class");
   command.spawn.program = {.target = arguments[0], .arguments = {arguments.begin() + 1, arguments.end()}};
   command.spawn.detach = true;
+  if (seen.contains(kChildZygote)) command.child_zygote = parse_child_zygote(command.spawn.program.arguments);
   return command;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,6 +8,13 @@
 #include "protocol/messages.h"
 
 namespace zygote::android {
+
+// What --start-child-zygote takes from the arguments of the class.
+struct ChildZygote {
+  std::string socket;  // a name in Linux's abstract namespace
+  std::optional<uint32_t> first_uid;
+  std::optional<uint32_t> last_uid;
+};
 
 struct Command {
   enum class Kind {
@@ -22,6 +30,7 @@ struct Command {
 
   Kind kind = Kind::kSpawn;
   SpawnRequest spawn;
+  std::optional<ChildZygote> child_zygote;
   std::vector<std::string> ignored_options;  // those that mean nothing outside Android
 };
 

@@ -9,6 +9,14 @@
 
 namespace zygote {
 
+// What a checkpoint that a daemon restores needs beyond its Program.
+struct DaemonLink {
+  int32_t socket = -1;  // for its ChildReport
+  std::optional<int32_t> heap_flag;
+  bool has_terminal = false;
+  std::string nice_name;
+};
+
 // The app that a restored process is to become. Its descriptors, working directory and the like are the process's own.
 struct RestoredApp {
   Program program;
@@ -19,6 +27,7 @@ struct RestoredApp {
   // Where to write the app's own working set after `working_set_heading`, or empty.
   std::string working_set_file;
   std::string working_set_heading;
+  std::optional<DaemonLink> daemon;
 };
 
 // The payload of a Handover.

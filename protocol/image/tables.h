@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/file_stamp.h"
 #include "protocol/image/saved_descriptor.h"
+#include "protocol/template/warmth.h"
 
 // An image is a frozen template in a file. The file has an ImageHeader, then the pages of memory, and then ImageTables.
 // Images are a cache: a build of zygote accepts only its own.
@@ -31,6 +33,7 @@ struct ImageSummary {
   std::vector<std::string> class_path;
   uint64_t preloaded_classes = 0;
   uint64_t profile_bytes = 0;  // the size of the profile when the template began to boot
+  std::optional<Warmth> warmth;
 };
 
 // A fact about the machine or the process that must be the same wherever the image is restored.

@@ -16,6 +16,30 @@ constexpr std::string_view type_name(const WarmTemplate& /*tag*/) { return "warm
 constexpr void describe(auto& field, WarmTemplate& kind) {
   field("command", kind.command);
   field("rounds", kind.rounds);
+  field("directory", kind.directory);
+  field("environment", kind.environment);
+}
+
+constexpr std::string_view type_name(const StartedTemplate& /*tag*/) { return "started"; }
+constexpr void describe(auto& field, StartedTemplate& kind) { field("command", kind.command); }
+
+constexpr void describe(auto& field, Reading& read) {
+  field("name", read.name);
+  field("value", read.value);
+}
+
+constexpr void describe(auto& field, WarmUpArgument& argument) {
+  field("text", argument.text);
+  field("is_input", argument.is_input);
+}
+
+constexpr void describe(auto& field, Warmth& warmth) {
+  field("variables", warmth.variables);
+  field("whole_environment", warmth.whole_environment);
+  field("properties", warmth.properties);
+  field("has_listed_properties", warmth.has_listed_properties);
+  field("directory", warmth.directory);
+  field("arguments", warmth.arguments);
 }
 
 constexpr void describe(auto& field, Profile& profile) {
@@ -33,6 +57,7 @@ constexpr void describe(auto& field, TemplateSpec& spec) {
   field("native_libraries", spec.native_libraries);
   field("preload", spec.preload);
   field("kind", spec.kind);
+  field("trust", spec.trust);
   field("library_path", spec.library_path);
   field("may_be_saved", spec.may_be_saved);
 }
@@ -48,6 +73,7 @@ constexpr void describe(auto& field, FileStamp& stamp) {
 constexpr void describe(auto& field, RestoreOrder& order) {
   field("image", order.image);
   field("stamps", order.stamps);
+  field("is_checkpoint", order.is_checkpoint);
 }
 
 constexpr std::string_view type_name(const BootProgress& /*tag*/) { return "progress"; }
@@ -60,6 +86,7 @@ constexpr std::string_view type_name(const BootDone& /*tag*/) { return "done"; }
 constexpr void describe(auto& field, BootDone& event) {
   field("preloaded_classes", event.preloaded_classes);
   field("inputs", event.inputs);
+  field("warmth", event.warmth);
   field("files_read", event.files_read);
   field("has_foreign_libraries", event.has_foreign_libraries);
 }
@@ -68,6 +95,8 @@ constexpr void describe(auto& field, ChildRequest& child_request) {
   field("request", child_request.request);
   field("record", child_request.record);
   field("log_socket", child_request.log_socket);
+  field("trial_folder", child_request.trial_folder);
+  field("replacement", child_request.replacement);
 }
 
 std::string encode(const ChildRequest& child_request) {

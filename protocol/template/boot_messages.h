@@ -13,6 +13,7 @@
 
 #include "base/file_stamp.h"
 #include "protocol/messages.h"
+#include "protocol/template/warmth.h"
 
 namespace zygote {
 
@@ -28,8 +29,21 @@ struct JavacTemplate {
 
 // Runs the user's warm-up command instead of zygote's own code that warms up the JDK.
 struct WarmTemplate {
-  std::vector<std::string> command;  // a class and its arguments
+  std::vector<std::string> command;  // a class or the absolute path of a jar, and its arguments
   std::optional<uint32_t> rounds;
+  std::string directory;                 // empty for the daemon's
+  std::vector<std::string> environment;  // NAME=VALUE, besides the variables that every template has
+
+  [[nodiscard]] Program program() const {
+    return {.mode = command.front().starts_with('/') ? LaunchMode::kJar : LaunchMode::kClass,
+            .target = command.front(),
+            .arguments = {command.begin() + 1, command.end()}};
+  }
+};
+
+// Runs the same code as an ExactTemplate, and then a main method once. This is the template of a child zygote.
+struct StartedTemplate {
+  std::vector<std::string> command;  // a class and its arguments
 };
 
 // Serves requests while the configured template is slow to boot, or cannot boot. It runs the same code as an
@@ -40,7 +54,8 @@ struct StandInTemplate {};
 // Runs the same code as an ExactTemplate, and then the app itself, until that takes a checkpoint. It has no daemon.
 struct CheckpointTemplate {};
 
-using TemplateKind = std::variant<ExactTemplate, JavacTemplate, WarmTemplate, StandInTemplate, CheckpointTemplate>;
+using TemplateKind =
+    std::variant<ExactTemplate, JavacTemplate, WarmTemplate, StartedTemplate, StandInTemplate, CheckpointTemplate>;
 
 // A list of classes to load and link without initializing them.
 struct Profile {
@@ -59,6 +74,7 @@ struct TemplateSpec {
   std::vector<std::string> native_libraries;  // absolute
   std::string preload;                        // the path of the preload list
   TemplateKind kind;
+  Trust trust = Trust::kSameOptions;
   std::optional<std::string> library_path;  // LD_LIBRARY_PATH as the VM is to see it
   bool may_be_saved = false;                // whether the daemon may ask for a snapshot
 
@@ -67,7 +83,10 @@ struct TemplateSpec {
     return std::holds_alternative<Kind>(kind);
   }
   [[nodiscard]] bool runs_application_code() const {
-    return is<WarmTemplate>() || !preload.empty() || !native_libraries.empty();
+    return is<WarmTemplate>() || is<StartedTemplate>() || !preload.empty() || !native_libraries.empty();
+  }
+  [[nodiscard]] bool observes_application_code() const {
+    return (is<WarmTemplate>() || !preload.empty()) && trust != Trust::kFull;
   }
   [[nodiscard]] bool learns() const { return profile && profile->is_learned; }
 };
@@ -76,6 +95,7 @@ struct TemplateSpec {
 struct RestoreOrder {
   std::string image;
   std::vector<FileStamp> stamps;  // of the image's inputs
+  bool is_checkpoint = false;
 };
 
 struct BootProgress {
@@ -89,7 +109,8 @@ struct BootFailed {
 struct BootDone {
   uint64_t preloaded_classes = 0;
   std::vector<FileStamp> inputs;  // the template is stale once one of these changes
-  // These two are only for a template that may be saved.
+  std::optional<Warmth> warmth;   // set if the template has observed the program's own code
+  // These two are only for such a template, and for one that may be saved.
   std::vector<FileStamp> files_read;  // by the program's own code
   bool has_foreign_libraries = false;
 };
@@ -99,9 +120,14 @@ using BootEvent = std::variant<BootProgress, BootFailed, BootDone>;
 // A spawn request as the daemon passes it to a child, along with its RequestDescriptors.
 struct ChildRequest {
   SpawnRequest request;
-  bool record = false;     // whether to add the classes that the app loads to the profile
-  std::string log_socket;  // for zygote.os.Log
+  bool record = false;                   // whether to add the classes that the app loads to the profile
+  std::string log_socket;                // for zygote.os.Log
+  std::string trial_folder;              // if set, the app is the trial of a warm-up, and may write only there
+  std::vector<std::string> replacement;  // if set, the child executes this program instead of running main
 };
+
+// A trial that had to be ended leaves the reason in this file of its folder.
+inline constexpr std::string_view kTrialVerdictFile = ".verdict";
 
 std::string encode(const ChildRequest& child_request);
 std::string encode(const TemplateSpec& spec);

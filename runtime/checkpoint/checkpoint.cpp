@@ -15,8 +15,12 @@
 #include "base/unix_socket.h"
 #include "protocol/image/binary.h"
 #include "protocol/image/loader.h"
+#include "protocol/template/child_report.h"
 #include "runtime/checkpoint/openers.h"
 #include "runtime/child/app.h"
+#include "runtime/child/child_process.h"
+#include "runtime/child/heap_flag.h"
+#include "runtime/child/process_title.h"
 #include "runtime/fork/survey.h"
 #include "runtime/hotspot/vm_threads.h"
 #include "runtime/image/clock_hooks.h"
@@ -41,9 +45,17 @@ int limit_of_descriptor_numbers() {
 }
 
 // None of the program's code has run again yet.
-[[noreturn]] void fail_restore(std::string_view reason) {
+[[noreturn]] void fail_restore(const RestoredApp& app, std::string_view reason) {
+  if (app.daemon) fail_child(app.daemon->socket, reason, 0);
   (void)std::fputs(concat("zjava: cannot restore the checkpoint: ", printable(reason), '\n').c_str(), stderr);
   _exit(kClientFailureStatus);
+}
+
+void report_start(JNIEnv* env, const DaemonLink& daemon) {
+  if (daemon.heap_flag) map_heap_flag(env, UniqueFd(*daemon.heap_flag).get());
+  if (daemon.has_terminal) note_own_terminal();
+  if (!daemon.nice_name.empty()) set_process_name(daemon.nice_name);
+  if (!send_report(UniqueFd(daemon.socket).get(), {.stage = ChildReport::Stage::kStarted})) _exit(1);
 }
 
 }  // namespace
@@ -120,24 +132,33 @@ std::vector<Obstacle> Checkpointer::take(JNIEnv* env) {
   return binary::decode<std::vector<Obstacle>>(answer);
 }
 
+// Returns the program whose main method is to be called. Its target is empty if the app only goes on.
+Program Checkpointer::repair(JNIEnv* env, RestoredApp app) const {
+  Program program = run_.app.program;
+  // A daemon's request must name a program. If it names the checkpoint's own, it asks for nothing more.
+  if (app.daemon && app.program.target == program.target && app.program.arguments.empty()) app.program.target.clear();
+  program.class_path = app.program.class_path;
+  program.shown_command_line = app.program.shown_command_line;
+  program.properties = app.program.properties;
+  std::swap(program, app.program);
+  adapt_to_own_process(env, TemplateContext::instance(), app);
+  return program;
+}
+
 void Checkpointer::continue_as_restored_app(JNIEnv* env, const Handover& handover) const {
+  const RestoredApp app = decode_restored_state(handover.payload).app.value();
+  munmap(handover.area.data(), handover.area.size());
   try {
-    RestoredApp app = decode_restored_state(handover.payload).app.value();
-    munmap(handover.area.data(), handover.area.size());
     stop_noting_opened_files();
-    Program program = run_.app.program;
-    program.class_path.clear();  // The class loader has it already.
-    std::swap(program.shown_command_line, app.program.shown_command_line);
-    std::swap(program.properties, app.program.properties);
-    const Program new_main = std::exchange(app.program, std::move(program));
-    adapt_to_own_process(env, TemplateContext::instance(), app);
-    (void)std::fputs(app.notices.c_str(), stderr);
+    const Program new_main = repair(env, app);
     internal::Checkpoint::noteRestore(env, platform_string(env, new_main.target).get(),
                                       jni::to_java_strings(env, new_main.arguments, platform_string).get());
+    (void)std::fputs(app.notices.c_str(), stderr);
+    if (app.daemon) report_start(env, *app.daemon);
   } catch (const jni::PendingException&) {
-    fail_restore(jni::take_exception(env));
+    fail_restore(app, jni::take_exception(env));
   } catch (const std::exception& error) {
-    fail_restore(error.what());
+    fail_restore(app, error.what());
   }
 }
 

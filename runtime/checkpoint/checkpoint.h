@@ -38,6 +38,7 @@ class Checkpointer {
 
  private:
   [[nodiscard]] WriterOrder order_for_writer() const;
+  Program repair(JNIEnv* env, RestoredApp app) const;
   void continue_as_restored_app(JNIEnv* env, const Handover& handover) const;
 
   const CheckpointedRun run_;

@@ -9,6 +9,7 @@ add_library(zygote_child STATIC
   prefault.cpp
   process_info.cpp
   process_title.cpp
+  trial.cpp
 )
 # A child is the template's program at a later time, so these two libraries call each other.
 target_link_libraries(zygote_child PUBLIC zygote_template PRIVATE zygote_fork zygote_image zygote_natives zygote_process)

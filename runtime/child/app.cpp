@@ -29,6 +29,7 @@
 #include "runtime/child/prefault.h"
 #include "runtime/child/process_info.h"
 #include "runtime/child/process_title.h"
+#include "runtime/child/trial.h"
 #include "runtime/fork/frozen/snapshot.h"
 #include "runtime/hotspot/vm_clock.h"
 #include "runtime/natives/lifecycle.h"
@@ -141,6 +142,10 @@ ChildRequest take_request(JNIEnv* env, TemplateContext& context, int socket) {
       child_request.request.detach && program.mode == LaunchMode::kClass) {
     internal::Template::requireClass(env, platform_string(env, program.target).get());
   }
+  if (!child_request.trial_folder.empty()) begin_trial(child_request.trial_folder);
+  if (const std::vector<std::string>& words = child_request.replacement; !words.empty()) {
+    check(access(words.front().c_str(), X_OK), concat("cannot run ", words.front()));
+  }
   return child_request;
 }
 
@@ -204,6 +209,10 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
   }
   if (!send_report(socket, {.stage = ChildReport::Stage::kStarted})) _exit(1);
   close(socket);
+  if (const std::vector<std::string>& words = child_request.replacement; !words.empty()) {
+    execv(words.front().c_str(), c_strings(words).data());
+    _exit(kClientFailureStatus);
+  }
 
   continue_preloaded_code(env, context);
   return std::move(child_request.request.program);

@@ -69,16 +69,6 @@ void ignore_signals(std::span<const int> signals) {
   }
 }
 
-std::vector<std::string> command_line(const SpawnRequest& request) {
-  std::vector<std::string> words = request.program.shown_command_line;
-  if (words.empty()) {
-    words = {"java", request.program.target};
-    words.insert(words.end(), request.program.arguments.begin(), request.program.arguments.end());
-  }
-  if (!request.nice_name.empty()) words.front() = request.nice_name;
-  return words;
-}
-
 // After fchdir(), the working directory is in the mount namespace in which its descriptor was opened. From there,
 // relative paths would lead to all the files that the app's own namespace hides. So the child enters the directory
 // again by its path.
@@ -88,6 +78,18 @@ void enter_directory_by_name() {
 }
 
 }  // namespace
+
+std::vector<std::string> command_line_of(const SpawnRequest& request) {
+  std::vector<std::string> words = request.program.shown_command_line;
+  if (words.empty()) {
+    words = {"java", request.program.target};
+    words.insert(words.end(), request.program.arguments.begin(), request.program.arguments.end());
+  }
+  if (!request.nice_name.empty()) words.front() = request.nice_name;
+  return words;
+}
+
+void note_own_terminal() { has_own_terminal = true; }
 
 void make_room_for_descriptors() {
   constexpr rlim_t kAmpleLimit = 1024;
@@ -107,7 +109,7 @@ void adopt_process_state(const SpawnRequest& request, OwnedDescriptors descripto
   free_reserved_descriptors(request.descriptors);
   if (request.umask) umask(*request.umask);
   ignore_signals(request.ignored_signals);
-  adopt_command_line(command_line(request), request.environment);
+  adopt_command_line(command_line_of(request), request.environment);
   tzset();  // localtime_r() does not look at TZ again by itself
   if (!request.nice_name.empty()) set_process_name(request.nice_name);
   // A detached app may outlive the daemon, unless it has a timeout, which only the daemon can enforce.

@@ -7,6 +7,12 @@
 
 namespace zygote {
 
+// Returns what /proc/PID/cmdline is to show.
+std::vector<std::string> command_line_of(const SpawnRequest& request);
+
+// A restored checkpoint calls this if the process that restored it had taken the request's terminal.
+void note_own_terminal();
+
 // The template fills the low descriptor numbers with /dev/null. They normally stay taken until the request's
 // descriptors replace them, so that no JVM thread opens a file on one of those numbers meanwhile. This function frees
 // them early if RLIMIT_NOFILE is so low that the child might have no room to receive the request's descriptors.

@@ -1,5 +1,6 @@
 # Looks into a HotSpot that is running in this process, ours or the java launcher's.
 add_library(zygote_hotspot STATIC
+  field_reads.cpp
   loaded_classes.cpp
   local_symbols.cpp
   method_data.cpp

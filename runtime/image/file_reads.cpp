@@ -28,6 +28,8 @@ struct FileHistory {
   bool was_written = false;
   bool was_opened_for_update = false;
   FileStamp last_read;
+  bool was_read_recently = false;
+  std::string relative_path;
 };
 
 constexpr int kNone = -1;
@@ -93,8 +95,8 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
   const auto* const name = reinterpret_cast<const char*>(argument(function.path));
   if (name == nullptr || *name == '\0') return;
   std::string path = name;
+  const int folder = function.folder != kNone ? static_cast<int>(argument(function.folder)) : AT_FDCWD;
   if (!path.starts_with('/')) {
-    const int folder = function.folder != kNone ? static_cast<int>(argument(function.folder)) : AT_FDCWD;
     const std::string link = folder == AT_FDCWD ? "/proc/self/cwd" : concat("/proc/self/fd/", folder);
     path = concat(link_target(AT_FDCWD, link.c_str()), '/', name);
   }
@@ -107,6 +109,8 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
   FileHistory& file = entry->second;
   if (is_new) file.first_seen = file.last_read = FileStamp{.path = path}.now();
   if (!is_new && function.use == Use::kRead) file.last_read = file.last_read.now();
+  if (*name != '/' && folder == AT_FDCWD) file.relative_path = name;
+  file.was_read_recently |= function.use == Use::kRead && !is_output;
   file.was_opened_for_update |= (flags & O_ACCMODE) == O_RDWR;
   file.was_written |= is_output || function.use == Use::kWritten;
   file.was_read_first |= function.use == Use::kRead && !file.was_written;
@@ -175,6 +179,24 @@ void note_file_reads_of(const std::string& native_library) {
 
 void stop_noting_file_reads() {
   if (!notes().libraries.empty()) undo_redirection(is_noted_library, file_hooks());
+}
+
+std::vector<FileStamp> take_recent_file_reads() {
+  const std::scoped_lock lock(notes().mutex);
+  std::vector<FileStamp> stamps;
+  for (auto& [path, file] : notes().files) {
+    if (std::exchange(file.was_read_recently, false)) stamps.push_back(file.last_read);
+  }
+  return stamps;
+}
+
+std::vector<std::string> relative_paths_used() {
+  const std::scoped_lock lock(notes().mutex);
+  std::vector<std::string> paths;
+  for (const auto& [path, file] : notes().files) {
+    if (!file.relative_path.empty()) paths.push_back(file.relative_path);
+  }
+  return paths;
 }
 
 std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options) {

@@ -19,6 +19,11 @@ void note_file_reads_of(const std::string& native_library);
 
 void stop_noting_file_reads();
 
+// Returns the files and folders that were opened for reading since the last call.
+std::vector<FileStamp> take_recent_file_reads();
+// Returns the paths, as they were given, that the kernel had to resolve against the working directory.
+std::vector<std::string> relative_paths_used();
+
 // Returns the stamps on which a checkpoint depends: those of the files that the app has read, listed or looked for in
 // vain. It leaves out the system's own files, those that the app writes, and which names their folders have.
 std::vector<FileStamp> inputs_of_running_app(const std::vector<std::string>& vm_options);

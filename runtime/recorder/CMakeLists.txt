@@ -2,3 +2,8 @@ add_library(zygote_recorder MODULE recorder_agent.cpp)
 set_target_properties(zygote_recorder PROPERTIES OUTPUT_NAME recorder LIBRARY_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})
 target_link_libraries(zygote_recorder PRIVATE zygote_hotspot zygote_protocol)
 target_link_options(zygote_recorder PRIVATE ${ZYGOTE_UNSEEN_LINK_OPTIONS})
+
+add_library(zygote_capture MODULE capture_agent.cpp)
+set_target_properties(zygote_capture PROPERTIES OUTPUT_NAME capture LIBRARY_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})
+target_link_libraries(zygote_capture PRIVATE zygote_hotspot zygote_protocol)
+target_link_options(zygote_capture PRIVATE ${ZYGOTE_UNSEEN_LINK_OPTIONS})

@@ -1,10 +1,12 @@
 add_library(zygote_template STATIC
   boot.cpp
+  checkpoint_server.cpp
   exit_trap.cpp
   fork_point.cpp
   hidden_classes.cpp
   host_natives.cpp
   main_thread.cpp
+  observer.cpp
   program_threads.cpp
   system_inputs.cpp
   template.cpp

@@ -24,6 +24,7 @@
 #include "runtime/natives/table.h"
 #include "runtime/template/exit_trap.h"
 #include "runtime/template/host_natives.h"
+#include "runtime/template/observer.h"
 
 namespace zygote {
 namespace {
@@ -119,11 +120,11 @@ jni::LocalRef<jthrowable> run_warm_up_round(JNIEnv* env, TemplateContext& contex
   return {};
 }
 
-void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm) {
+void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm, std::optional<Observer>& observer) {
   constexpr uint32_t kDefaultRounds = 300;
   // WarmUp.java needs a second round to see which shutdown hooks main adds on every run.
   constexpr uint32_t kFewestRounds = 2;
-  const Program program{.target = warm.command.front(), .arguments = {warm.command.begin() + 1, warm.command.end()}};
+  const Program program = warm.program();
   const uint32_t rounds = std::max(warm.rounds.value_or(kDefaultRounds), kFewestRounds);
   const Clock::time_point deadline = warm.rounds ? Clock::time_point::max() : Clock::now() + 10s;
   const jni::LocalRef<> state = internal::WarmUp::construct(env);
@@ -137,8 +138,42 @@ void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm) {
       const jni::LocalRef<jthrowable> thrown = run_warm_up_round(env, context, program);
       internal::WarmUp::afterRound(env, state.get(), thrown.get());
     });
+    if (observer) observer->after_round(round);
   }
   context.tiers->hold();
+}
+
+void run_once(JNIEnv* env, TemplateContext& context, const StartedTemplate& started) {
+  const std::vector<std::string>& words = started.command;
+  const jni::LocalRef<> state = internal::WarmUp::construct(env);
+  const Program program{.target = words.front(), .arguments = {words.begin() + 1, words.end()}};
+  internal::WarmUp::afterRound(env, state.get(), run_warm_up_round(env, context, program).get());
+}
+
+// The JVM has started, so it no longer acts on a variable such as JAVA_TOOL_OPTIONS.
+void set_variables(const std::vector<std::string>& entries) {
+  for (const std::string& entry : entries) {
+    const size_t equals = entry.find('=');
+    setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 1);
+  }
+}
+
+// Runs the native libraries, the preload list and the warm-up. Returns how many classes it has initialized.
+jint run_application_code(JNIEnv* env, TemplateContext& context) {
+  const TemplateSpec& spec = context.spec;
+  const bool notes_reads = (spec.may_be_saved && spec.runs_application_code()) || spec.observes_application_code();
+  if (notes_reads) note_file_reads(context.vm.jdk());
+  for (const std::string& library : spec.native_libraries) {
+    if (notes_reads) note_file_reads_of(library);
+    Template::loadLibrary(env, context.java.get(), platform_string(env, library).get());
+  }
+  std::optional<Observer> observer;
+  if (spec.observes_application_code()) observer.emplace(env, spec);
+  const jint initialized = preload(env, context);
+  if (const auto* warm = std::get_if<WarmTemplate>(&spec.kind)) warm_up(env, context, *warm, observer);
+  if (const auto* started = std::get_if<StartedTemplate>(&spec.kind)) run_once(env, context, *started);
+  if (observer) context.warmth = observer->finish();
+  return initialized;
 }
 
 void warm_javac(JNIEnv* env, TemplateContext& context, const JavacTemplate& javac) {
@@ -182,6 +217,7 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   // So far this thread has only created the JVM, so its CPU time is the time of the JVM's boot.
   context.tiers.emplace(spec.vm_options, thread_cpu_time());
   internal::PropertyTrace::start(env);
+  if (has_warm_up) set_variables(std::get<WarmTemplate>(spec.kind).environment);
   context.threads_of_new_vm = other_thread_ids();
   prepare_app_clock();
   register_jni_procs(env, runtime_natives());
@@ -197,14 +233,7 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   if (spec.runs_application_code()) Template::watchLateProperties(env, context.java.get());
   note_loaded_libraries();
   if (spec.platform) announce_template(env);
-  const bool notes_reads = spec.may_be_saved && spec.runs_application_code();
-  if (notes_reads) note_file_reads(context.vm.jdk());
-  for (const std::string& library : spec.native_libraries) {
-    if (notes_reads) note_file_reads_of(library);
-    Template::loadLibrary(env, context.java.get(), platform_string(env, library).get());
-  }
-  const jint initialized = preload(env, context);
-  if (has_warm_up) warm_up(env, context, std::get<WarmTemplate>(spec.kind));
+  const jint initialized = run_application_code(env, context);
   context.preloaded_classes = static_cast<uint64_t>(loaded) + static_cast<uint64_t>(initialized);
 }
 

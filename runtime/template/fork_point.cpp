@@ -68,6 +68,7 @@ void prepare_for_children(JNIEnv* env, TemplateContext& context) {
 BootDone describe_template(TemplateContext& context, std::vector<FileStamp> files_read) {
   for (const std::string& file : files_in_use(context.spec, context.vm.jdk())) context.watch_file(file);
   BootDone done{.preloaded_classes = context.preloaded_classes,
+                .warmth = context.warmth,
                 .files_read = std::move(files_read),
                 .has_foreign_libraries = has_foreign_libraries(context.vm.jdk())};
   for (const auto& [path, stamp] : context.inputs) done.inputs.push_back(stamp);

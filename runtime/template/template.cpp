@@ -18,6 +18,7 @@
 #include "runtime/image/clock_hooks.h"
 #include "runtime/natives/jni/exceptions.h"
 #include "runtime/template/boot.h"
+#include "runtime/template/checkpoint_server.h"
 #include "runtime/template/fork_point.h"
 #include "runtime/template/hidden_classes.h"
 #include "runtime/template/main_thread.h"
@@ -40,13 +41,14 @@ void reserve_descriptors() {
     check(dup3(nothing, fd, O_CLOEXEC), "cannot reserve descriptors");
 }
 
-[[noreturn]] void restore_template(Frame frame) {
+[[noreturn]] void restore_template(int control, Frame frame) {
   RestoreOrder order = decode_restore_order(frame.payload);
   UniqueFd file(check(fcntl(frame.descriptors.front().get(), F_DUPFD_CLOEXEC, kReservedDescriptors), "cannot open"));
   frame.descriptors.clear();
+  VerifiedImage verified{Image::read(order.image, std::move(file)), std::move(order.stamps)};
+  if (order.is_checkpoint) serve_checkpoint(control, std::move(verified));
   reserve_descriptors();
-  restore_image({Image::read(order.image, std::move(file)), std::move(order.stamps)}, std::nullopt,
-                {.message = "the kernel refused a step of the restore\n"});
+  restore_image(std::move(verified), std::nullopt, {.message = "the kernel refused a step of the restore\n"});
 }
 
 void* java_main_thread(void* argument) {
@@ -85,11 +87,14 @@ void run_template() {
     std::optional<Frame> order = FrameReader().read(STDIN_FILENO);
     if (!order) _exit(1);
     control = check(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kReservedDescriptors), "the limit on open files is too low");
-    if (!order->descriptors.empty()) restore_template(*std::move(order));
+    if (!order->descriptors.empty()) restore_template(control, *std::move(order));
     reserve_descriptors();
     TemplateSpec wanted = decode_template_spec(order->payload);
     if (wanted.fingerprint != kTemplateFingerprint)
       throw Error("the template is from another version of zygote than this daemon: restart the daemon");
+    if (const auto* warm = std::get_if<WarmTemplate>(&wanted.kind); warm != nullptr && !warm->directory.empty()) {
+      check(chdir(warm->directory.c_str()), "cannot change to the warm-up's directory " + warm->directory);
+    }
     TemplateContext context(control, std::move(wanted));
     if (context.spec.may_be_saved) {
       turn_off_pointer_authentication();

@@ -41,6 +41,7 @@ struct TemplateContext {
   std::optional<StartupTiers> tiers;
   std::vector<pid_t> threads_of_new_vm;
   uint64_t preloaded_classes = 0;
+  std::optional<Warmth> warmth;
   jni::GlobalRef<> java;  // zygote.internal.Template
 
   std::atomic<bool> is_app = false;  // This is false in the template and in a spare.

@@ -109,7 +109,7 @@ JNIEnv* VirtualMachine::create() {
     words.push_back(concat("-Xbootclasspath/a:", installed_file("lib/zygote/crac.jar")));
   // Where compiled code throws an exception often, HotSpot starts to omit the stack trace. If that happened in the
   // template, a child would get no trace even the first time. Our own workload for the JDK never throws that often.
-  if (spec_.is<JavacTemplate>() || spec_.is<WarmTemplate>() || !spec_.preload.empty())
+  if (spec_.is<JavacTemplate>() || spec_.is<WarmTemplate>() || spec_.is<StartedTemplate>() || !spec_.preload.empty())
     words.emplace_back("-XX:-OmitStackTraceInFastThrow");
   words.insert(words.end(), spec_.vm_options.begin(), spec_.vm_options.end());
   std::vector<JavaVMOption> options;

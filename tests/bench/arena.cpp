@@ -119,7 +119,7 @@ Runner Arena::exact() { return spawn(Column::kExact, {}); }
 
 Runner Arena::warm() {
   try {
-    return spawn(Column::kWarm, {"--warm-up", join(command_, " ")});
+    return spawn(Column::kWarm, {"--warm-up", join(command_, " "), "--warm-up-trust", "full"});
   } catch (const Error& error) {
     std::cerr << error.what();
     return {.column = Column::kWarm, .problem = kRefused};

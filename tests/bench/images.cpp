@@ -55,7 +55,8 @@ Row restart_row(const Settings& settings, const Tool& tool, Column column) {
   const Arena arena(settings.jdk, tool.class_path, tool.command);
   const Command setting{.cwd = arena.workspace().folder().path()};
   Arguments arguments{"--cache", arena.workspace().folder() / "cache"};
-  if (column == Column::kWarm) arguments = arguments + Arguments{"--warm-up", join(tool.command, " ")};
+  if (column == Column::kWarm)
+    arguments = arguments + Arguments{"--warm-up", join(tool.command, " "), "--warm-up-trust", "full"};
   arguments = arguments + arena.daemon_arguments();
   Results times;
   times[Column::kJava].values.push_back(milliseconds_until_ready(Daemon(settings.jdk, arguments, setting)));

@@ -9,6 +9,8 @@ zygote_add_tests(differential SOURCES bookkeeping_test.cpp image_test.cpp start_
 # The longest start first.
 set_tests_properties(differential/programs differential/launcher PROPERTIES COST 100)
 
+zygote_add_tests(differential SOURCES warm_test.cpp DEPENDS e2e_fixtures zygote_capture)
+
 add_library(farewell MODULE farewell.cpp)
 set_target_properties(farewell PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
 zygote_add_tests(differential SOURCES own_process_test.cpp DEPENDS farewell)

@@ -13,7 +13,7 @@
 namespace zygote::testing {
 
 ZjavaRig::ZjavaRig(Jdk jdk, Heat heat) : jdk_(std::move(jdk)) {
-  configure(heat == Heat::kHot ? R"({"warm_ups": {"Probe": "Probe WarmUp.all"}})" : "{}");
+  configure(heat == Heat::kHot ? R"({"warm_ups": {"Probe": {"command": "Probe WarmUp.all", "trust": "full"}}})" : "{}");
 }
 
 ZjavaRig::~ZjavaRig() {

@@ -12,7 +12,7 @@ target_link_libraries(unforkable PRIVATE zygote_jni Threads::Threads)
 zygote_add_tests(e2e
   SOURCES blocking_test.cpp child_test.cpp command_line_test.cpp daemon_test.cpp freeze_test.cpp frozen_code_test.cpp
           load_test.cpp manual_test.cpp optimizations_test.cpp rebuild_test.cpp refusal_test.cpp sockets_test.cpp
-          warmth_test.cpp
+          warm_calls_test.cpp warmth_test.cpp
   LIBRARIES zygote_process
   DEPENDS zygoted zygotectl zjava e2e_fixtures freeze_rig unforkable)
 

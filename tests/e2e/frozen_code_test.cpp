@@ -12,9 +12,11 @@ namespace {
 
 constexpr std::string_view kLockFree =
     // System calls
-    "_exit clone close dup3 fcntl64 fstat64 getdents64 getpid gettid ioctl lseek64 madvise mount open64 prctl "
+    "_exit clone close dup2 dup3 execv fcntl64 fstat64 getdents64 getpid gettid ioctl lseek64 madvise mount open64 "
+    "prctl "
     "pthread_sigmask "
-    "recv recvmsg sched_setscheduler send sendmsg setpriority setsid sigaction socket syscall tgkill unshare usleep "
+    "recv recvmsg sched_setscheduler send sendmsg setpriority setsid sigaction socket syscall tgkill unlink unshare "
+    "usleep waitpid "
     "_ZNSt6chrono3_V212steady_clock3nowEv "
     // Functions that touch only their arguments and their own thread, and data
     "__errno_location __libc_current_sigrtmin getcontext memcmp memcpy memmove memset pthread_self setcontext "

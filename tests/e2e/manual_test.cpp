@@ -31,8 +31,8 @@ Transcript console_blocks(const std::string& page) {
 }
 
 TEST_CASE("a page's console sessions give the output that it shows") {
-  const std::string page =
-      GENERATE("README.md", "docs/guides/tools.md", "docs/guides/services.md", "docs/guides/isolated-runs.md");
+  const std::string page = GENERATE("README.md", "docs/guides/checkpoints.md", "docs/guides/tools.md",
+                                    "docs/guides/services.md", "docs/guides/isolated-runs.md");
   CAPTURE(page);
   const Transcript shown = console_blocks(read_file(source_file(page)));
   REQUIRE_FALSE(shown.output.empty());

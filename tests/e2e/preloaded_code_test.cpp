@@ -18,11 +18,20 @@ TEST_CASE("a hook that ends its app runs once, and one that hangs runs out of ti
   };
   for (const auto& [end, status] : {std::pair{"exit", 3}, {"halt", 4}}) {
     const Result result = ending(end);
+    INFO(result);
     CHECK(result.out == "hook\n");
     CHECK(result.exit_code() == status);
   }
   ending("never", {"--timeout", "200ms", "--report", folder / "end.json"});
   CHECK_THAT(read_file(folder / "end.json"), contains(R"("outcome":"timeout")"));
+}
+
+TEST_CASE("an app has its own variables even if the JIT has compiled all that repairs them") {
+  const TempDir folder;
+  const Daemon daemon(EACH_JDK(), with_fixtures({"--preload", folder.write("preload", "ForkHook\n"), "--", "-Xbatch"}));
+  Command command = daemon.spawn("ForkHook");
+  command.env["END"] = "exit";
+  CHECK(run(command).exit_code() == 3);
 }
 
 TEST_CASE("a preloaded timer fires in no spare, and sees only its app's properties") {
@@ -53,7 +62,8 @@ TEST_CASE("a warm-up may use the JDK's clients that keep connections and threads
   Process servers(
       {.argv = Arguments{jdk.java(), "-Djava.rmi.server.hostname=127.0.0.1"} + with_fixtures({"Clients$Servers"})});
   const std::string ports = servers.read_line();
-  const Daemon daemon(jdk, with_fixtures({"--warm-up", "Clients " + ports, "--warm-up-rounds", "3"}));
+  const Daemon daemon(
+      jdk, with_fixtures({"--warm-up", "Clients " + ports, "--warm-up-trust", "full", "--warm-up-rounds", "3"}));
   for (int child = 0; child < 2; ++child) {
     CHECK(run(daemon.spawn("Clients", split(ports, ' '))) ==
           Result{.out = "HttpURLConnection 400000 0\nHttpClient 200\nRMI 0\n"});

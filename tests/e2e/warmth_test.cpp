@@ -167,8 +167,8 @@ TEST_CASE("a daemon that is stopped while it warms up javac leaves no file behin
 
 TEST_CASE("a warm child has the warm-up's statics, and none of its hooks, thread numbers or files to delete") {
   const TempDir folder;
-  const Daemon daemon(
-      EACH_JDK(), with_fixtures({"--warm-up", concat("Tally \"", folder / "a file", '"'), "--warm-up-rounds", "5"}));
+  const Daemon daemon(EACH_JDK(), with_fixtures({"--warm-up", concat("Tally \"", folder / "a file", '"'),
+                                                 "--warm-up-rounds", "5", "--warm-up-trust", "full"}));
   CHECK_THAT(daemon.log(), contains("warming up: round 1 of at most 5"));
   const std::string file = folder.write("a file", "");
   const Result result = run(daemon.spawn("Tally", {"show"}));

@@ -82,8 +82,4 @@ struct stat file_status(const std::string& path) {
   return status;
 }
 
-bool may_run_as_stranger() {
-  return ::geteuid() == 0 && run({.argv = {"test", "-x", program("zygote-init")}, .account = kStranger}).ok();
-}
-
 }  // namespace zygote::testing

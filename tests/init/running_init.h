@@ -56,7 +56,4 @@ bool process_exists(pid_t pid);
 // Returns the file's status, without following a symbolic link. Throws Error.
 struct stat file_status(const std::string& path);
 
-// Returns whether the test runs as root, and kStranger may execute the programs in the build tree.
-bool may_run_as_stranger();
-
 }  // namespace zygote::testing

@@ -1,4 +1,4 @@
-zygote_add_java_fixtures(isolation SOURCES java/Subject.java)
+zygote_add_java_fixtures(isolation SOURCES java/Started.java java/Subject.java)
 
 add_library(zygote_subject_rig STATIC subject_rig.cpp)
 target_link_libraries(zygote_subject_rig PUBLIC zygote_process zygote_test_support)

@@ -7,6 +7,7 @@ Each line of the input is the shape of the reply to expect, then a request's arg
 one connection. Each reply becomes a line of the output.
 """
 
+import re
 import socket
 import struct
 import sys
@@ -28,7 +29,7 @@ def read_reply(stream: BinaryIO, shape: str) -> str:
 
 def main() -> None:
     with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as stream:
-        connection.connect(sys.argv[1])
+        connection.connect(re.sub("^@", "\0", sys.argv[1]))
         try:
             for line in sys.stdin:
                 shape, *arguments = line.rstrip("\n").split("\t")

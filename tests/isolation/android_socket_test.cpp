@@ -15,14 +15,19 @@ constexpr std::string_view kAndroidSettings = R"("android_socket": "android", "a
 
 // Each request is the shape of its reply and its arguments. The script is an argument, since not every account can
 // read the repository.
-Arguments ask_android(const SubjectRig& rig, const std::vector<Arguments>& requests,
-                      const std::optional<Account>& account = {}) {
-  Command client{.argv = {"/usr/bin/python3", "-c", read_file(source_file("tests/isolation/android_client.py")),
-                          rig.files / "android"},
-                 .cwd = "/",
-                 .account = account};
+Arguments ask_at(const std::string& socket, const std::vector<Arguments>& requests,
+                 const std::optional<Account>& account = {}) {
+  Command client{
+      .argv = {"/usr/bin/python3", "-c", read_file(source_file("tests/isolation/android_client.py")), socket},
+      .cwd = "/",
+      .account = account};
   for (const Arguments& request : requests) client.input += join(request, "\t") + '\n';
   return split(trim(output_of(client)), '\n');
+}
+
+Arguments ask_android(const SubjectRig& rig, const std::vector<Arguments>& requests,
+                      const std::optional<Account>& account = {}) {
+  return ask_at(rig.files / "android", requests, account);
 }
 
 TEST_CASE("Android's queries are answered on one connection") {
@@ -85,6 +90,35 @@ TEST_CASE("the policy holds on Android's socket") {
   CHECK(replies.at(2) == "-1 0");
   CHECK(ask_android(rig, {{"text", "--get-pid"}}, Account{kBob, kBob}) == Arguments{"closed"});
   for (const pid_t pid : {roots, hers}) rig.connect().call<OkReply>(KillRequest{pid, SIGKILL});
+}
+
+TEST_CASE("a child zygote forks from where its class left off, and has only the rights of its request") {
+  if (!may_run_as_stranger()) return skip("needs root, and a build that other users can reach");
+  const SubjectRig rig(kAndroidSettings);
+  const Account alice{kAlice, kAlice};
+  const std::string name = "@" + rig.files.path();
+  const Arguments request{"spawn", "--runtime-args", "--start-child-zygote", "Started", "ready"};
+  const Arguments replies =
+      ask_android(rig, {request, request + Arguments{"--zygote-socket=" + name.substr(1)}}, alice);
+  CHECK(replies.at(0) == "-1 0");
+  const pid_t child_zygote = std::stoi(replies.at(1));
+  REQUIRE(child_zygote > 0);
+  REQUIRE(wait_until([&] { return read_file("/proc/net/unix").find(name) != std::string::npos; }));
+
+  const std::string file = rig.files.write("ran", "");
+  REQUIRE(::chown(file.c_str(), kAlice, kAlice) == 0);
+  const Arguments answers = ask_at(name,
+                                   {{"text", "--get-pid"},
+                                    {"spawn", "--runtime-args", "--setuid=0", "Started", file},
+                                    {"spawn", "--runtime-args", "Started", file}},
+                                   alice);
+  CHECK(answers.at(0) == concat(child_zygote));
+  CHECK(answers.at(1) == "-1 0");
+  CHECK(wait_until([&] { return has_ended(std::stoi(answers.at(2))); }));
+  CHECK(read_file(file) == concat("ready ", kAlice, '\n'));
+  CHECK(ask_at(name, {{"text", "--get-pid"}}, Account{kBob, kBob}) == Arguments{"closed"});
+  rig.connect().call<OkReply>(KillRequest{child_zygote, SIGTERM});
+  CHECK(wait_until([&] { return has_ended(child_zygote); }));
 }
 
 }  // namespace

@@ -41,6 +41,12 @@ bool may_make_namespaces() {
   return run({.argv = {"unshare", "--mount", "--net", "--pid", "--fork", "--mount-proc", "true"}}).ok();
 }
 
+bool may_run_as_stranger() {
+  constexpr uid_t kNobody = 65'534;
+  return ::geteuid() == 0 &&
+         run({.argv = {"test", "-x", program("zygoted")}, .account = Account{kNobody, kNobody}}).ok();
+}
+
 bool can_trace() { return run({.argv = {"sh", "-c", "strace -o /dev/null true"}}).ok(); }
 
 const std::vector<Jdk>& jdks_under_test() {

@@ -42,6 +42,9 @@ void skip(std::string_view reason);
 // to.
 bool may_make_namespaces();
 
+// Returns whether the test runs as root, and other users may execute the programs in the build tree.
+bool may_run_as_stranger();
+
 // Returns whether strace is installed, and may trace a process.
 bool can_trace();
 

@@ -4,5 +4,5 @@ zygote_add_tests(unit
   LIBRARIES zygote_android zygote_template_protocol zygote_fuzz_targets zygote_zjava zygote_policy)
 zygote_add_tests(unit SOURCES class_list_test.cpp image_tables_test.cpp machine_limits_test.cpp)
 zygote_add_tests(daemon
-  SOURCES event_test.cpp forked_child_test.cpp spawner_test.cpp template_keeper_test.cpp
+  SOURCES event_test.cpp forked_child_test.cpp spawner_test.cpp template_keeper_test.cpp warmth_test.cpp
   LIBRARIES zygote_spawn)

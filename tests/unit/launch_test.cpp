@@ -32,7 +32,7 @@ std::string jar_with(const std::string& manifest, const std::string& comment = "
                 comment);
 }
 
-DividedCommand divided(const Arguments& arguments, const std::optional<std::string>& warm_up = std::nullopt) {
+DividedCommand divided(const Arguments& arguments, const std::optional<WarmUp>& warm_up = std::nullopt) {
   const zygote::Jdk jdk{.home = "/opt/jdk", .release = 17};
   return divide_command(jdk, parse_java_command(jdk, arguments), warm_up);
 }
@@ -139,7 +139,7 @@ TEST_CASE("a command is divided between the template and the request") {
         Arguments{"-Djava.io.tmpdir=/t", "--add-opens=a/b=c", "--module-path=/m", "-Djdk.module.main=x"});
   CHECK(command.program.properties == Arguments{"app=1", "flag=", "jdk.module.path=/m"});
   CHECK(command.program.arguments == Arguments{"-ea"});
-  CHECK(divided(arguments, "Warm").requested.vm_options.front() == "-Dapp=1");
+  CHECK(divided(arguments, WarmUp{"Warm"}).requested.vm_options.front() == "-Dapp=1");
   for (const Arguments& malformed :
        {Arguments{"-cp", "-ea", "A"}, {"--source", "17", "-jar", "a"}, {"-m"}, {""}, {"-ea"}}) {
     CHECK_THROWS_AS(divided(malformed), Error);

@@ -212,15 +212,21 @@ TEST_CASE("a learning daemon records new main classes and ever fewer runs, and b
 TEST_CASE("a warm template serves only if its child ends as an exact template's child does") {
   const int warm_status = GENERATE(0, 1);
   KeeperRig rig({.profile = "app.profile", .warm_up = "Main"});
-  const TemplateState& warm = rig.finish_boot();
   const TemplateState& exact = rig.finish_boot();
   CHECK(exact.resolved.spec.is<ExactTemplate>());
   CHECK_FALSE(exact.resolved.spec.profile.has_value());
-  CHECK(warm.children.empty());
+  CHECK_FALSE(exact.children.at(0)->request.value().trial_folder.empty());
+  CHECK(rig.host.templates.size() == 1);
 
   exact.children.at(0)->exit(0);
+  const TemplateState& warm = rig.finish_boot();
   CHECK(rig.serving_pid() == 0);
   warm.children.at(0)->exit(warm_status);
+  for (size_t run = 1; warm_status != 0 && run < 4; ++run) {
+    rig.host.clock.advance(1s);
+    exact.children.at(run)->exit(0);
+    warm.children.at(run)->exit(warm_status);
+  }
   CHECK(exact.is_destroyed);
   if (warm_status == 0) {
     CHECK(rig.serving_pid() == warm.pid);

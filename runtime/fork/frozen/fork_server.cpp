@@ -23,24 +23,6 @@
 namespace zygote {
 namespace {
 
-struct ForkOrder {
-  char kind = 0;    // kForkChild or kForkSnapshot
-  UniqueFd socket;  // empty if the byte came without a descriptor
-};
-
-// The daemon asks for a fork by sending one byte with a socket attached. The template exits here when the daemon closes
-// `control`.
-ForkOrder receive_order(int control) {
-  char byte = 0;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> buffer{};
-  iovec data{&byte, 1};
-  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = buffer.data(), .msg_controllen = buffer.size()};
-  if (TEMP_FAILURE_RETRY(recvmsg(control, &message, MSG_CMSG_CLOEXEC)) <= 0) _exit(0);
-  int socket = -1;
-  if (const cmsghdr* part = CMSG_FIRSTHDR(&message)) std::memcpy(&socket, CMSG_DATA(part), sizeof socket);
-  return {byte, UniqueFd(socket)};
-}
-
 // The JDK reads a jar by seeking and then reading. Forked processes share the offset of an inherited file, so children
 // would disturb each other's reads. This reopens the file under the same number, which gives the child its own offset.
 // Returns 0 or an errno.
@@ -63,9 +45,7 @@ void specialize(int socket, const ProcessSurvey& survey) {
     if (file.fd == socket || fcntl(file.fd, F_GETFD) < 0) continue;
     if (const int error = unshare_offset(file)) fail_child(socket, "reopen files", error);
   }
-  Plan plan;
-  if (TEMP_FAILURE_RETRY(recv(socket, &plan, sizeof plan, MSG_WAITALL)) != static_cast<ssize_t>(sizeof plan)) _exit(1);
-  if (const std::optional<StepFailure> failure = apply_plan(plan)) fail_child(socket, failure->step, failure->error);
+  receive_and_apply_plan(socket);
 }
 
 std::string_view report_of(FreezeResult result, const FreezeReports& reports) {
@@ -119,6 +99,23 @@ Thaw serve_forks(int control, const ProcessSurvey& survey, std::string_view repo
 }
 
 }  // namespace
+
+ForkOrder receive_order(int control) noexcept {
+  char byte = 0;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> buffer{};
+  iovec data{&byte, 1};
+  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = buffer.data(), .msg_controllen = buffer.size()};
+  if (TEMP_FAILURE_RETRY(recvmsg(control, &message, MSG_CMSG_CLOEXEC)) <= 0) _exit(0);
+  int socket = -1;
+  if (const cmsghdr* part = CMSG_FIRSTHDR(&message)) std::memcpy(&socket, CMSG_DATA(part), sizeof socket);
+  return {byte, UniqueFd(socket)};
+}
+
+void receive_and_apply_plan(int socket) noexcept {
+  Plan plan;
+  if (TEMP_FAILURE_RETRY(recv(socket, &plan, sizeof plan, MSG_WAITALL)) != static_cast<ssize_t>(sizeof plan)) _exit(1);
+  if (const std::optional<StepFailure> failure = apply_plan(plan)) fail_child(socket, failure->step, failure->error);
+}
 
 Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) noexcept {
   // Once several threads run, each copy of a page makes the kernel interrupt the other processors to flush their TLBs.

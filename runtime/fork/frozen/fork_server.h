@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string_view>
 
+#include "base/unique_fd.h"
 #include "protocol/image/handover.h"
 #include "runtime/fork/frozen/process_survey.h"
 
@@ -35,6 +36,18 @@ struct Thaw {
 // app that was restored from an image, once its main thread is running. The template exits when `control` closes.
 Thaw freeze_and_serve(int control, const ProcessSurvey& survey, const FreezeReports& reports,
                       std::chrono::milliseconds timeout) noexcept;
+
+struct ForkOrder {
+  char kind = 0;    // kForkChild or kForkSnapshot
+  UniqueFd socket;  // empty if the byte came without a descriptor
+};
+
+// The daemon asks for a fork by sending one byte with a socket attached. The template exits here when the daemon closes
+// `control`.
+ForkOrder receive_order(int control) noexcept;
+
+// If that fails, the child tells the daemon and exits.
+void receive_and_apply_plan(int socket) noexcept;
 
 // Revives the threads of a process that the loader has restored to be an app.
 Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) noexcept;

@@ -24,7 +24,7 @@ final class JitExclusion {
     int separator = methods.indexOf("::");
     Class<?> type = Internals.of(methods.substring(0, separator).replace("*", "")).type;
     String name = methods.substring(separator + 2);
-    if (!name.equals("*") && !hasMethod(type, name)) {
+    if (!name.equals("*") && !name.equals("<clinit>") && !hasMethod(type, name)) {
       throw new Internals.MissingMemberException("method " + methods);
     }
   }

@@ -1,5 +1,6 @@
 package zygote.internal;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -75,6 +77,7 @@ final class LateProperties {
     for (String name : untreated) {
       Host.log("the template has read the property " + name + ", so give it with -D rather than set it in main");
     }
+    Readings.noteListingOfProperties(); // This initializes the class, which must not happen inside a look-up.
     table.takeOver(PropertyTrace.TABLE.get(PropertyTrace.SYSTEM_PROPERTIES));
     PropertyTrace.TABLE.set(PropertyTrace.SYSTEM_PROPERTIES, table);
   }
@@ -166,7 +169,7 @@ final class LateProperties {
     }
   }
 
-  /** The map inside the system properties. It calls the observer whenever a property gets a new value. */
+  /** The map inside the system properties. It tells Readings of each read, and the observer of each new value. */
   @SuppressWarnings("serial") // Properties serializes its entries, and never this map.
   private static final class ObservedTable extends ConcurrentHashMap<Object, Object> {
     private final Consumer<Object> observer;
@@ -184,6 +187,37 @@ final class LateProperties {
       for (String field : List.of("table", "baseCount", "sizeCtl")) {
         map.field(field).copy(other, this);
       }
+    }
+
+    @Override
+    public Object get(Object name) {
+      Object value = super.get(name);
+      Readings.noteProperty(name, value);
+      return value;
+    }
+
+    @Override
+    public Set<Map.Entry<Object, Object>> entrySet() {
+      Readings.noteListingOfProperties();
+      return super.entrySet();
+    }
+
+    @Override
+    public KeySetView<Object, Object> keySet() {
+      Readings.noteListingOfProperties();
+      return super.keySet();
+    }
+
+    @Override
+    public Collection<Object> values() {
+      Readings.noteListingOfProperties();
+      return super.values();
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super Object, ? super Object> action) {
+      Readings.noteListingOfProperties();
+      super.forEach(action);
     }
 
     @Override

@@ -128,6 +128,8 @@ final class ProcessRepairs {
    * over the new map's internal array. Taking the array also gives it the same order of iteration as under java.
    */
   static Consumer<AppliedRequest> environment() {
+    // Compiled, the initializer would take its own new map for a constant, and fill the old one.
+    JitExclusion.require("java.lang.ProcessEnvironment::<clinit>");
     Internals environment = Internals.of("java.lang.ProcessEnvironment");
     Slot map = environment.field("theEnvironment");
     Slot view = environment.field("theUnmodifiableEnvironment");

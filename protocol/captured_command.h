@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace zygote {
+
+// The Java command that a tool's script was about to run. The capture agent writes it for `zygotectl warm`.
+struct CapturedCommand {
+  std::string java;
+  std::vector<std::string> words;  // beginning with argv[0]
+  std::vector<std::string> environment;
+  std::string directory;
+};
+
+}  // namespace zygote
