@@ -32,6 +32,8 @@ struct JdkTraits {
   bool warns_of_missing_temporary_folder;
   // For a source file, the launcher sets the property sun.java.launcher.mode.
   bool announces_source_mode;
+  // After a full garbage collection, the first call of each compiled method writes to that method's code.
+  bool patches_code_after_collection;
 };
 
 constexpr JdkTraits traits_of_release(int release) {
@@ -44,6 +46,7 @@ constexpr JdkTraits traits_of_release(int release) {
       .searches_lib_beside_home = release < 25,
       .warns_of_missing_temporary_folder = release >= 21,
       .announces_source_mode = release >= 25,
+      .patches_code_after_collection = release >= 20,
   };
 }
 

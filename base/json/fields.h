@@ -199,6 +199,23 @@ Enum read_enum(const Value& source) {
   throw FieldError(concat("expected one of ", join(choices, ", ")));
 }
 
+template <class T>
+void read_object(const Value& source, T& value, UnknownKeys unknown) {
+  if constexpr (requires { value.shorthand(); }) {
+    if (source.is_string()) return read(source, value.shorthand(), unknown);
+  }
+  expect(source.is_object(), "an object");
+  for (const auto& [key, member] : source.get_ref<const Value::object_t&>()) {
+    if constexpr (kIs<T, std::map>) {
+      read_member(key, member, value[key], unknown);
+    } else {
+      Reader reader{key, member, unknown};
+      describe(reader, value);
+      if (!reader.found && unknown == UnknownKeys::kRefuse) throw FieldError(key, FieldError("unknown key"));
+    }
+  }
+}
+
 }  // namespace detail
 
 template <class T>
@@ -244,19 +261,7 @@ void read(const Value& source, T& value, UnknownKeys unknown) {
     value.clear();
     for (const Value& element : source) read(element, value.emplace_back(), unknown);
   } else {
-    if constexpr (requires { value.shorthand(); }) {
-      if (source.is_string()) return read(source, value.shorthand(), unknown);
-    }
-    detail::expect(source.is_object(), "an object");
-    for (const auto& [key, member] : source.get_ref<const Value::object_t&>()) {
-      if constexpr (detail::kIs<T, std::map>) {
-        detail::read_member(key, member, value[key], unknown);
-      } else {
-        detail::Reader reader{key, member, unknown};
-        describe(reader, value);
-        if (!reader.found && unknown == UnknownKeys::kRefuse) throw FieldError(key, FieldError("unknown key"));
-      }
-    }
+    detail::read_object(source, value, unknown);
   }
 }
 

@@ -79,7 +79,10 @@ std::vector<std::string> new_properties(const JavaCommand& command, const ImageS
   JavaCommand parsed = parse_java_command(jdk, command.arguments, CommandKind::kRestore);
   const Program& program = parsed.program;
   if (program.mode != LaunchMode::kClass) throw Error("a restore can name a main class, but no jar, module or source");
-  parsed.program.class_path.clear();
+  // The class loader has the checkpoint's entries already. A lone "." is only java's default.
+  std::erase_if(parsed.program.class_path, [&](const std::string& entry) {
+    return program.shown_class_path == "." || std::ranges::count(summary.class_path, entry) > 0;
+  });
   parsed.program.properties = new_properties(parsed, summary);
   restore_image(std::move(verified), app_of(jdk, command, std::move(parsed)),
                 {.message = "zjava: the kernel refused a step of the restore\n"});

@@ -20,6 +20,7 @@
 #include "cli/zjava/launcher_start.h"
 #include "cli/zjava/settings.h"
 #include "cli/zjava/usage.h"
+#include "protocol/captured_command.h"
 #include "protocol/image/loader.h"
 
 namespace zygote {
@@ -77,6 +78,10 @@ class Dispatcher {
   }
 
   [[noreturn]] void fall_back(const std::string& reason) {
+    if (variable(kCaptureVariable)) {
+      ::setenv(kCaptureVariable, "zjava", 1);
+      exec_real_tool(command_, std::nullopt);
+    }
     try {
       note_fallback(Folders(), program_name_, reason);
     } catch (const std::exception&) {

@@ -78,7 +78,7 @@ ZjavaSettings load_zjava_settings() {
 }
 
 std::string save_warm_up(const std::string& program, const WarmUp& warm_up) {
-  const std::string path = settings_path();
+  std::string path = settings_path();
   if (path.empty()) throw Error("neither HOME nor XDG_CONFIG_HOME names a folder for zjava.json");
   make_private_folder(std::string(parent_folder(path)));
   const std::optional<std::string> real_path = canonical_path(path);
@@ -98,6 +98,8 @@ std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count
   for (const auto& [key, value] : warm_up.get_ref<const json::Value::object_t&>()) {
     settings[key == "command" ? "warm_up" : "warm_up_" + key] = value;
   }
+  if (requested.class_path_of_warm_up)
+    settings["warm_up_class_path"] = json::from_bytes(*requested.class_path_of_warm_up);
   return json::print(settings);
 }
 

@@ -66,6 +66,7 @@ DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional
   if (!requested.warm_up) {
     std::erase_if(requested.environment, [](const std::string& entry) { return entry.starts_with("HOME="); });
   }
+  if (requested.warm_up) requested.class_path_of_warm_up = program.shown_class_path;
   requested.conditions = present_conditions(requested.environment);
   // This property makes the template grant the access that the jar's manifest asks for. See ManifestGrants.java.
   if (requested.warm_up && program.mode == LaunchMode::kJar) requested.vm_options.emplace_back("-Dzygote.warmsUpJar");

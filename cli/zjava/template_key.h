@@ -30,6 +30,7 @@ struct RequestedTemplate {
   std::vector<Condition> conditions;
   std::vector<std::string> jars;  // the class path's leading jars; a template may hold any prefix of them
   std::optional<WarmUp> warm_up;
+  std::optional<std::string> class_path_of_warm_up;  // as this call has spelled it
   bool is_for_javac = false;
 };
 

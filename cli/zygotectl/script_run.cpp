@@ -20,9 +20,13 @@ ScriptRun run_script(const std::vector<std::string>& words) {
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
     ::posix_spawn_file_actions_adddup2(&actions, output.get(), stream);
+  posix_spawnattr_t attributes{};
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   const auto start = std::chrono::steady_clock::now();
   pid_t pid = 0;
-  const int error = ::posix_spawnp(&pid, words.front().c_str(), &actions, nullptr, c_strings(words).data(), environ);
+  const int error =
+      ::posix_spawnp(&pid, words.front().c_str(), &actions, &attributes, c_strings(words).data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw SystemError(concat("cannot run ", words.front()), error);
   ScriptRun run;
@@ -38,7 +42,7 @@ CapturedCommand capture_java_command(const std::vector<std::string>& words) {
   const ScratchFolder scratch;
   const std::string file = scratch.path() + "/command";
   const std::string agent = concat(" \"-agentpath:", installed_file("lib/zygote/libcapture.so"), '=', file, '"');
-  std::vector<std::string> with_agent{"env", "-u", "ZYGOTE_REQUIRE_FORK",
+  std::vector<std::string> with_agent{"env", "-u", "ZYGOTE_REQUIRE_FORK", concat(kCaptureVariable, "=java"),
                                       concat(kName, '=', variable(kName).value_or(""), agent)};
   with_agent.insert(with_agent.end(), words.begin(), words.end());
   const ScriptRun run = run_script(with_agent);
@@ -50,6 +54,8 @@ CapturedCommand capture_java_command(const std::vector<std::string>& words) {
     if (const size_t place = entry.find(agent); place != std::string::npos) entry.erase(place, agent.size());
   }
   std::erase(command.environment, concat(kName, '='));
+  command.came_through_zjava = std::erase(command.environment, concat(kCaptureVariable, "=java")) == 0;
+  std::erase(command.environment, concat(kCaptureVariable, "=zjava"));
   return command;
 }
 

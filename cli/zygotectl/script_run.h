@@ -16,10 +16,10 @@ struct ScriptRun {
   std::chrono::microseconds time{};
 };
 
-// The command gets no input, and this process's environment.
+// The command gets no input, a session of its own, and this process's environment.
 ScriptRun run_script(const std::vector<std::string>& words);
 
-// Runs the command as far as the start of its Java program.
+// Runs the command as far as the start of its Java program, and kills it there.
 CapturedCommand capture_java_command(const std::vector<std::string>& words);
 
 }  // namespace zygote

@@ -11,7 +11,6 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/zjava/builder.h"
-#include "cli/zjava/inventory.h"
 #include "cli/zjava/real_java.h"
 #include "cli/zygotectl/script_run.h"
 
@@ -74,15 +73,18 @@ class WarmUpMaker {
                    .environment = captured_.environment,
                    .trust = trust,
                    .rounds = 2};
-    const Warmth warmth = build(warm_up).warmth.value();
+    warmth_ = build(warm_up).warmth.value();
     cache_.own_place(key_).value().remove();
-    keep_only_variables_read(warm_up.environment, warmth);
+    if (const std::optional<std::string> difference = own_difference()) {
+      throw Error(concat("no call could be warm: even this one differs from its warm-up in ", *difference));
+    }
+    keep_only_variables_read(warm_up.environment, warmth_);
     warm_up.rounds.reset();
     say("Warming up...");
     build(warm_up);
     say(concat("Saved the warm-up in ", save_warm_up(target_of(command_.program), warm_up)));
     say("A call is warm while these, and the files that the warm-up read, stay the same:");
-    for (const std::string& line : describe_warmth(warmth)) say("  " + line);
+    for (const std::string& line : describe_warmth(warmth_)) say("  " + line);
   }
 
   void show_gain() const {
@@ -101,13 +103,16 @@ class WarmUpMaker {
                tenths % 10, " times as fast."));
   }
 
-  [[nodiscard]] uint64_t hits() const {
-    const std::vector<ListedImage> images = list_images(cache_);
-    const auto image = std::ranges::find(images, key_, &ListedImage::key);
-    return image != images.end() ? image->hits : 0;
+ private:
+  // Returns nothing if the captured command itself is served by the warm image.
+  [[nodiscard]] std::optional<std::string> own_difference() const {
+    return find_difference(warmth_, {.program = command_.program,
+                                     .environment = captured_.environment,
+                                     .directory = captured_.directory,
+                                     .class_path = command_.program.shown_class_path.value_or(""),
+                                     .is_of_warmed_program = true});
   }
 
- private:
   ImageSummary build(const WarmUp& warm_up) {
     const RequestedTemplate requested = divide_command(jdk_, command_, warm_up).requested;
     const TemplateKey key = template_keys(requested).front();
@@ -126,24 +131,18 @@ class WarmUpMaker {
   ImageCache cache_;
   ZjavaSettings settings_ = load_zjava_settings();
   std::string key_;
+  Warmth warmth_;
 };
 
 }  // namespace
 
 void set_up_warm_up(const ClientOptions& options, const std::vector<std::string>& operands) {
-  const std::vector<std::string_view> variables = all_variables();
-  const std::vector<std::string> own_environment(variables.begin(), variables.end());
-  const std::string own_directory = canonical_path(".").value_or("/");
   const CapturedCommand captured = capture_java_command(operands);
   enter(captured.directory, captured.environment);
   WarmUpMaker maker(captured);
   maker.make(options.takes_any_arguments ? Trust::kAnyArguments : Trust::kSameOptions);
   maker.show_gain();
-
-  enter(own_directory, own_environment);
-  const uint64_t hits = maker.hits();
-  run_script(operands);
-  if (maker.hits() == hits) {
+  if (!captured.came_through_zjava) {
     say(concat(printable(operands.front()), " does not use it yet: make the `java` that it runs a link to zjava."));
   }
 }

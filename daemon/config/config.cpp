@@ -60,6 +60,7 @@ void describe(auto& field, Config& config) {
   field("warm_up_rounds", config.warm_up_rounds);
   field("warm_up_directory", config.warm_up_directory);
   field("warm_up_environment", config.warm_up_environment);
+  field("warm_up_class_path", config.warm_up_class_path);
   field("warm_up_trust", config.warm_up_trust);
   field("start", config.start);
   field("restore", config.restore);

@@ -38,6 +38,7 @@ struct Config {
   std::optional<uint32_t> warm_up_rounds;
   std::string warm_up_directory;
   std::vector<std::string> warm_up_environment;
+  std::optional<std::string> warm_up_class_path;  // as java.class.path is to show it; zjava sets this
   Trust warm_up_trust = Trust::kSameOptions;
   std::vector<std::string> start;
   std::string restore;

@@ -33,7 +33,7 @@ std::string log_failure(std::string_view cause) {
 
 AndroidSession::AndroidSession(EventLoop& loop, Handlers handlers, UniqueFd socket, Admission::Client client,
                                std::function<void(AndroidSession*)> on_closed)
-    : handlers_(std::move(handlers)),
+    : handlers_(handlers),
       on_closed_(std::move(on_closed)),
       socket_(std::move(socket)),
       watch_(loop, socket_.get()),

@@ -33,8 +33,8 @@ TemplateKind kind_of(const Config& config) {
       if (entry.find('=') == std::string::npos)
         throw Error(concat("the warm-up's variable ", printable(entry), " has no \"=\""));
     }
-    return WarmTemplate{std::move(command), config.warm_up_rounds, config.warm_up_directory,
-                        config.warm_up_environment};
+    return WarmTemplate{std::move(command), config.warm_up_rounds, config.warm_up_directory, config.warm_up_environment,
+                        config.warm_up_class_path};
   }
   if (!config.start.empty()) return StartedTemplate{config.start};
   if (config.javac) return JavacTemplate{};

@@ -43,7 +43,7 @@ void WarmUpCheck::run_exact(Callback then) {
   run_in(*exact_, std::move(request), [this, then = std::move(then)](RunOutcome outcome) {
     if (const std::optional<std::string> attempt = try_read_file(concat(scratch_.path(), '/', kTrialVerdictFile))) {
       return conclude(concat("the warm-up ", *attempt,
-                             ", and it would run hundreds of times; choose a command without side effects"));
+                             "; choose a command that only reads files and prints, since it runs many times"));
     }
     exact_runs_.push_back(std::move(outcome));
     then();

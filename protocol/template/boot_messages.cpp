@@ -18,6 +18,7 @@ constexpr void describe(auto& field, WarmTemplate& kind) {
   field("rounds", kind.rounds);
   field("directory", kind.directory);
   field("environment", kind.environment);
+  field("shown_class_path", kind.shown_class_path);
 }
 
 constexpr std::string_view type_name(const StartedTemplate& /*tag*/) { return "started"; }

@@ -33,11 +33,13 @@ struct WarmTemplate {
   std::optional<uint32_t> rounds;
   std::string directory;                 // empty for the daemon's
   std::vector<std::string> environment;  // NAME=VALUE, besides the variables that every template has
+  std::optional<std::string> shown_class_path;
 
   [[nodiscard]] Program program() const {
     return {.mode = command.front().starts_with('/') ? LaunchMode::kJar : LaunchMode::kClass,
             .target = command.front(),
-            .arguments = {command.begin() + 1, command.end()}};
+            .arguments = {command.begin() + 1, command.end()},
+            .shown_class_path = shown_class_path};
   }
 };
 

@@ -16,6 +16,7 @@
 #include "protocol/image/binary.h"
 #include "protocol/image/loader.h"
 #include "protocol/template/child_report.h"
+#include "runtime/checkpoint/critical_gate.h"
 #include "runtime/checkpoint/openers.h"
 #include "runtime/child/app.h"
 #include "runtime/child/child_process.h"
@@ -66,6 +67,7 @@ Checkpointer& Checkpointer::instance() { return *the_checkpointer; }
 
 void Checkpointer::install(JNIEnv* env) {
   ignored_signals_.ignore();
+  install_critical_gate(env);
   register_jni_procs(env, std::array{REG_JNI(register_zygote_internal_Checkpoint)});
   internal::Checkpoint::install(env, TemplateContext::instance().java.get());
 }
@@ -82,28 +84,28 @@ void Checkpointer::serve() {
   for (;;) pause();
 }
 
-WriterOrder Checkpointer::order_for_writer() const {
+ImageRecipe Checkpointer::recipe() const {
   const TemplateSpec& spec = run_.spec;
   const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-  WriterOrder order{.place = place_of_checkpoint(run_.folder),
-                    .summary = {.built_at = now / std::chrono::seconds(1),
-                                .java_home = spec.java_home,
-                                .vm_options = spec.vm_options,
-                                .class_path = run_.app.program.class_path},
-                    .conditions = run_.conditions,
-                    .boot_began_ns = now.count(),
-                    .has_foreign_libraries = has_foreign_libraries(TemplateContext::instance().vm.jdk())};
-  order.summary.key = order.place.key;
-  for (FileStamp& stamp : inputs_of_running_app(spec.vm_options)) order.inputs.push_back({.stamp = std::move(stamp)});
-  return order;
+  ImageRecipe recipe{.place = place_of_checkpoint(run_.folder),
+                     .summary = {.built_at = now / std::chrono::seconds(1),
+                                 .java_home = spec.java_home,
+                                 .vm_options = spec.vm_options,
+                                 .class_path = run_.app.program.class_path},
+                     .conditions = run_.conditions,
+                     .boot_began_ns = now.count(),
+                     .has_foreign_libraries = has_foreign_libraries(TemplateContext::instance().vm.jdk())};
+  recipe.summary.key = recipe.place.key;
+  for (FileStamp& stamp : inputs_of_running_app(spec.vm_options)) recipe.inputs.push_back({.stamp = std::move(stamp)});
+  return recipe;
 }
 
 std::vector<Obstacle> Checkpointer::take(JNIEnv* env) {
-  tidy_memory(env);
+  tidy_memory(env, FullCollection::kAllowed);
   survey_ = survey_process();
   survey_.vm_threads = find_vm_threads(env);
   UniqueFd order = memory_file("checkpoint");
-  write_all(order.get(), binary::encode(order_for_writer()));
+  write_all(order.get(), binary::encode(WriterOrder{recipe(), copies_of_streams()}));
   auto [socket, writer_socket] = unix_socket_pair();
   const std::vector<std::string> words{"zygote-template", std::string(kWriterOption)};
   const std::vector<char*> arguments = c_strings(words);
@@ -149,6 +151,7 @@ void Checkpointer::continue_as_restored_app(JNIEnv* env, const Handover& handove
   const RestoredApp app = decode_restored_state(handover.payload).app.value();
   munmap(handover.area.data(), handover.area.size());
   try {
+    remove_critical_gate(env);
     stop_noting_opened_files();
     const Program new_main = repair(env, app);
     internal::Checkpoint::noteRestore(env, platform_string(env, new_main.target).get(),
@@ -176,6 +179,10 @@ void Checkpointer::take_for_client(JNIEnv* env, int socket) {
 }
 
 namespace internal {
+
+bool Checkpoint::closeCriticalGate(JNIEnv* /*env*/) { return close_critical_gate(); }
+
+void Checkpoint::openCriticalGate(JNIEnv* /*env*/) { open_critical_gate(); }
 
 void Checkpoint::freeze(JNIEnv* env) {
   for (const Obstacle& obstacle : Checkpointer::instance().take(env)) {

@@ -37,7 +37,7 @@ class Checkpointer {
   void take_for_client(JNIEnv* env, int socket);
 
  private:
-  [[nodiscard]] WriterOrder order_for_writer() const;
+  [[nodiscard]] ImageRecipe recipe() const;
   Program repair(JNIEnv* env, RestoredApp app) const;
   void continue_as_restored_app(JNIEnv* env, const Handover& handover) const;
 

@@ -50,7 +50,7 @@ void start_app(JNIEnv* env, TemplateContext& context, Checkpointer& checkpointer
   const RestoredApp& app = checkpointer.run().app;
   boot_template(env, context);
   checkpointer.install(env);
-  internal::Template::prepareToFreeze(env, context.java.get());
+  internal::Template::prepareToFreeze(env, context.java.get(), false);
   internal::Template::watchLateProperties(env, context.java.get());
   context.tiers->forget_workloads();
   note_opened_files(context.vm.jdk());

@@ -60,7 +60,8 @@ int64_t in_nanoseconds(const timespec& time) { return int64_t{time.tv_sec} * 1'0
 // Each function throws an Error that says what the descriptor is, if it cannot be made anew.
 class DescriptorInspector {
  public:
-  explicit DescriptorInspector(pid_t app) : app_folder_(concat("/proc/", app, '/')) {
+  DescriptorInspector(pid_t app, std::vector<StreamCopy> stream_copies)
+      : app_folder_(concat("/proc/", app, '/')), stream_copies_(std::move(stream_copies)) {
     std::erase_if(all_, [](const OpenDescriptor& each) { return each.fd < kReservedDescriptors; });
     std::ranges::sort(all_, {}, &OpenDescriptor::fd);
   }
@@ -88,12 +89,10 @@ class DescriptorInspector {
   }
 
  private:
-  // A log that is named /dev/stdout must lead to the restored app's standard output.
   [[nodiscard]] std::optional<int> original_of(const OpenDescriptor& descriptor) const {
-    if (access_mode(descriptor) == O_WRONLY && !is_stateless_device(descriptor.target)) {
-      for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-        if (have_same_inode(descriptor.fd, stream)) return stream;
-      }
+    // The number may have gone to a socket or the like since.
+    for (const auto& [fd, stream] : stream_copies_) {
+      if (fd == descriptor.fd && have_same_inode(fd, stream)) return stream;
     }
     for (const OpenDescriptor& earlier : all_) {
       if (earlier.fd < descriptor.fd && are_duplicates(earlier, descriptor)) return earlier.fd;
@@ -148,6 +147,7 @@ class DescriptorInspector {
   }
 
   std::string app_folder_;
+  std::vector<StreamCopy> stream_copies_;
   std::vector<OpenDescriptor> all_ = open_descriptors();
 };
 
@@ -175,9 +175,9 @@ void find_other_obstacles(pid_t app, std::vector<Obstacle>& obstacles) {
 
 }  // namespace
 
-Inspection inspect_app(pid_t app) {
+Inspection inspect_app(pid_t app, std::vector<StreamCopy> stream_copies) {
   Inspection found;
-  const DescriptorInspector inspector(app);
+  const DescriptorInspector inspector(app, std::move(stream_copies));
   for (const OpenDescriptor& descriptor : inspector.all()) {
     try {
       found.descriptors.push_back({descriptor.fd, descriptor.status_flags, inspector.inspect(descriptor)});

@@ -1,9 +1,14 @@
 #include "runtime/checkpoint/openers.h"
 
+#include <fcntl.h>
+
 #include <array>
+#include <mutex>
 #include <utility>
 
 #include "Openers_jni.h"
+#include "base/files.h"
+#include "base/text.h"
 #include "runtime/image/file_reads.h"
 #include "runtime/image/redirect.h"
 #include "runtime/template/template_context.h"
@@ -50,6 +55,37 @@ void note_opener(int subject) {
   }
 }
 
+// A container's image may link a log to /dev/stdout, which is itself a link to one of these.
+std::optional<int> stream_named(std::string path) {
+  constexpr int kMostLinks = 8;
+  for (int link = 0; link < kMostLinks && !path.empty(); ++link) {
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+      if (path == concat("/proc/self/fd/", stream) || path == concat("/dev/fd/", stream)) return stream;
+    }
+    path = link_target(AT_FDCWD, path.c_str());
+  }
+  return std::nullopt;
+}
+
+struct StreamCopies {
+  std::mutex mutex;
+  std::map<int, int> stream_by_descriptor;
+};
+
+// This is never destroyed, because another thread may be in a hook when the process exits.
+StreamCopies& stream_copies() {
+  static auto* const instance = new StreamCopies;
+  return *instance;
+}
+
+void note_opened_file(int fd, const char* path) {
+  note_opener(fd);
+  const std::optional<int> stream = stream_named(path);
+  const std::scoped_lock lock(stream_copies().mutex);
+  stream_copies().stream_by_descriptor.erase(fd);
+  if (stream) stream_copies().stream_by_descriptor[fd] = *stream;
+}
+
 void note_opener_of_pair(intptr_t pair) {
   for (const int fd : std::span(reinterpret_cast<const int*>(pair), 2)) note_opener(fd);
 }
@@ -84,8 +120,15 @@ bool is_library_of_java_io(std::string_view library) {
 }  // namespace
 
 void note_opened_files(const Jdk& jdk) {
-  note_file_reads(jdk, note_opener);
+  note_file_reads(jdk, note_opened_file);
   redirect_calls(is_library_of_java_io, maker_hooks());
+}
+
+std::vector<StreamCopy> copies_of_streams() {
+  const std::scoped_lock lock(stream_copies().mutex);
+  std::vector<StreamCopy> copies;
+  for (const auto& [fd, stream] : stream_copies().stream_by_descriptor) copies.push_back({fd, stream});
+  return copies;
 }
 
 void stop_noting_opened_files() {

@@ -11,8 +11,8 @@ namespace zygote {
 namespace {
 
 std::vector<Obstacle> try_to_write() {
-  auto recipe = binary::decode<WriterOrder>(read_from_start(kOrderOfWriter));
-  Inspection found = inspect_app(getppid());
+  auto [recipe, stream_copies] = binary::decode<WriterOrder>(read_from_start(kOrderOfWriter));
+  Inspection found = inspect_app(getppid(), std::move(stream_copies));
   for (const ImageInput& input : recipe.inputs) {
     if (input.stamp.is_current()) continue;
     found.obstacles.push_back({concat(printable(input.stamp.path), ", which has changed since the app read it")});

@@ -13,8 +13,10 @@ namespace zygote {
 
 inline constexpr std::string_view kWriterOption = "--write-checkpoint";
 
-// The writer adds the descriptors.
-using WriterOrder = ImageRecipe;
+struct WriterOrder {
+  ImageRecipe recipe;  // The writer adds the descriptors.
+  std::vector<StreamCopy> stream_copies;
+};
 
 // Returns the writer's exit status.
 int write_checkpoint_of_parent();

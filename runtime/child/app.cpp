@@ -214,6 +214,10 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
     _exit(kClientFailureStatus);
   }
 
+  const auto* const warm = std::get_if<WarmTemplate>(&context.spec.kind);
+  if (warm != nullptr && warm->command.front() == child_request.request.program.target) {
+    (void)std::fputs(context.warnings_of_warm_up.c_str(), stderr);
+  }
   continue_preloaded_code(env, context);
   return std::move(child_request.request.program);
 }
@@ -239,7 +243,7 @@ Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handove
     take_way_out(handover);
   }
   munmap(handover.area.data(), handover.area.size());
-  (void)std::fputs(app.notices.c_str(), stderr);
+  (void)std::fputs((app.notices + context.warnings_of_warm_up).c_str(), stderr);
   continue_preloaded_code(env, context);
   return app.program;
 }

@@ -145,6 +145,8 @@ void supervise(std::future<UniqueFd> coming_listener, const std::string& scratch
     if (ioctl(listener.get(), SECCOMP_IOCTL_NOTIF_RECV, &request) < 0) continue;  // A signal has come in between.
     const auto caller = static_cast<pid_t>(request.pid);
     if (tgkill(getpid(), caller, 0) < 0) end_trial(scratch_folder, "tried to start a subprocess", caller);
+    // A static Scanner would keep the end of the warm-up's empty input.
+    if (request.data.nr == SYS_read) end_trial(scratch_folder, "tried to read standard input", caller);
     for (const GuardedCall& call : kGuardedCalls) {
       if (call.number != request.data.nr) continue;
       if (const auto effect = Attempt(call, request.data).side_effect(scratch_folder)) {
@@ -165,7 +167,11 @@ UniqueFd install_filter() {
     code.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<uint32_t>(call.number), 0, 1));
     code.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF));
   }
-  code.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+  code.insert(code.end(),
+              {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_read, 0, 3),
+               BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+               BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, STDIN_FILENO, 0, 1),
+               BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)});
   const sock_fprog program{.len = static_cast<unsigned short>(code.size()), .filter = code.data()};
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   return UniqueFd(

@@ -27,9 +27,8 @@ struct FileHistory {
   bool was_read_first = false;  // before any write
   bool was_written = false;
   bool was_opened_for_update = false;
-  FileStamp last_read;
+  FileStamp last_read;  // or last looked at, if it was never read
   bool was_read_recently = false;
-  std::string relative_path;
 };
 
 constexpr int kNone = -1;
@@ -54,6 +53,7 @@ constexpr auto kFileFunctions = std::to_array<FileFunction>({
     {"fopen64", Use::kRead},
     {"opendir", Use::kRead},
     {"rename", Use::kWritten, 1},
+    {"mkdir", Use::kWritten},
     {"remove", Use::kWritten},
     {"unlink", Use::kWritten},
     {"access"},
@@ -81,7 +81,8 @@ struct Notes {
   std::set<std::string, std::less<>> libraries;
   std::mutex mutex;
   std::map<std::string, FileHistory> files;
-  void (*on_open)(int fd) = nullptr;
+  std::set<std::string> relative_paths;
+  void (*on_open)(int fd, const char* path) = nullptr;
 };
 
 // This is never destroyed, because another thread may be in a hook when the process exits.
@@ -108,8 +109,8 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
   const auto [entry, is_new] = notes().files.try_emplace(path);
   FileHistory& file = entry->second;
   if (is_new) file.first_seen = file.last_read = FileStamp{.path = path}.now();
-  if (!is_new && function.use == Use::kRead) file.last_read = file.last_read.now();
-  if (*name != '/' && folder == AT_FDCWD) file.relative_path = name;
+  if (!is_new && (function.use == Use::kRead || !file.was_read_first)) file.last_read = file.last_read.now();
+  if (*name != '/' && folder == AT_FDCWD) notes().relative_paths.insert(name);
   file.was_read_recently |= function.use == Use::kRead && !is_output;
   file.was_opened_for_update |= (flags & O_ACCMODE) == O_RDWR;
   file.was_written |= is_output || function.use == Use::kWritten;
@@ -118,10 +119,13 @@ void note_call(const FileFunction& function, const Arguments& arguments) {
 
 template <size_t kIndex>
 intptr_t file_hook(intptr_t a, intptr_t b, intptr_t c, intptr_t d, intptr_t e) {
-  note_call(kFileFunctions[kIndex], {a, b, c, d, e});
+  const Arguments arguments{a, b, c, d, e};
+  note_call(kFileFunctions[kIndex], arguments);
   const intptr_t result = notes().originals[kIndex](a, b, c, d, e);
   const auto fd = static_cast<int>(result);
-  if (kFileFunctions[kIndex].open_flags != kNone && fd >= 0 && notes().on_open != nullptr) notes().on_open(fd);
+  if (kFileFunctions[kIndex].open_flags != kNone && fd >= 0 && notes().on_open != nullptr) {
+    notes().on_open(fd, reinterpret_cast<const char*>(arguments[kFileFunctions[kIndex].path]));
+  }
   return result;
 }
 
@@ -159,7 +163,7 @@ std::string normal_path(std::string_view path) {
 
 }  // namespace
 
-void note_file_reads(const Jdk& jdk, void (*on_open)(int fd)) {
+void note_file_reads(const Jdk& jdk, void (*on_open)(int fd, const char* path)) {
   notes().on_open = on_open;
   for (const char* name : {"/lib/libjava.so", "/lib/libnio.so"}) {
     const std::string& path = *notes().libraries.insert(jdk.home + name).first;
@@ -190,13 +194,9 @@ std::vector<FileStamp> take_recent_file_reads() {
   return stamps;
 }
 
-std::vector<std::string> relative_paths_used() {
+std::set<std::string> take_relative_paths() {
   const std::scoped_lock lock(notes().mutex);
-  std::vector<std::string> paths;
-  for (const auto& [path, file] : notes().files) {
-    if (!file.relative_path.empty()) paths.push_back(file.relative_path);
-  }
-  return paths;
+  return std::exchange(notes().relative_paths, {});
 }
 
 std::vector<FileStamp> take_file_reads(const std::vector<std::string>& vm_options) {
@@ -232,8 +232,10 @@ std::vector<FileStamp> inputs_of_running_app(const std::vector<std::string>& vm_
     if (is_output(path) || is_system_file(path)) continue;
     if (file.last_read.inode == 0) {
       if (!is_output(parent_folder(path)) && file.last_read.is_current()) stamps.push_back(file.last_read);
-    } else if (file.was_read_first) {
-      stamps.push_back(std::filesystem::is_directory(path, ignored) ? file.last_read.now() : file.last_read);
+    } else if (file.was_read_first || !std::filesystem::is_directory(path, ignored)) {
+      stamps.push_back(file.last_read);
+    } else {
+      stamps.push_back(FileStamp::take_of_class_path_entry(path));
     }
   }
   return stamps;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace zygote {
 
 // Begins to note the files that Java code opens or looks for. `on_open` is called with each descriptor that it gets.
 // Throws Error.
-void note_file_reads(const Jdk& jdk, void (*on_open)(int fd) = nullptr);
+void note_file_reads(const Jdk& jdk, void (*on_open)(int fd, const char* path) = nullptr);
 // Notes those of a JNI library too. Call this before the JVM loads the library.
 void note_file_reads_of(const std::string& native_library);
 
@@ -21,11 +22,12 @@ void stop_noting_file_reads();
 
 // Returns the files and folders that were opened for reading since the last call.
 std::vector<FileStamp> take_recent_file_reads();
-// Returns the paths, as they were given, that the kernel had to resolve against the working directory.
-std::vector<std::string> relative_paths_used();
+// Returns the paths, as they were given, that the kernel has resolved against the working directory since the last
+// call.
+std::set<std::string> take_relative_paths();
 
-// Returns the stamps on which a checkpoint depends: those of the files that the app has read, listed or looked for in
-// vain. It leaves out the system's own files, those that the app writes, and which names their folders have.
+// Returns the stamps on which a checkpoint depends: those of the files that the app has read, listed or looked for.
+// It leaves out the system's own files, those that the app writes, and which names their folders have.
 std::vector<FileStamp> inputs_of_running_app(const std::vector<std::string>& vm_options);
 
 // Stops noting, and returns the stamps of the files. A file that the code wrote before it read it is left out.

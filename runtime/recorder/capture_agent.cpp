@@ -1,10 +1,11 @@
 // This JVMTI agent tells `zygotectl warm` which Java command a tool's script runs. With -agentpath:libcapture.so=FILE,
-// it writes a CapturedCommand to the file, and ends the JVM before any of the program has run.
+// it writes a CapturedCommand to the file, and ends the script before any of the program has run.
 
 #include <fcntl.h>
 #include <jvmti.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <exception>
 
 #include "base/files.h"
@@ -36,6 +37,14 @@ void capture(const std::string& path) {
   write_all(open_file(path, O_WRONLY | O_CREAT | O_EXCL, 0600).get(), binary::encode(command));
 }
 
+// The script must not go on without its program's result. It might, for example, replace a file with an empty output.
+// zygotectl has given it a session of its own.
+[[noreturn]] void end_script() {
+  kill(-getsid(0), SIGKILL);
+  kill(0, SIGKILL);
+  _exit(1);
+}
+
 }  // namespace
 }  // namespace zygote
 
@@ -44,7 +53,7 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* 
     if (!zygote::runs_program(vm)) return JNI_OK;
     zygote::capture(options != nullptr ? options : "");
   } catch (const std::exception&) {
-    _exit(1);  // An earlier JVM of the script has been captured already.
+    zygote::end_script();
   }
-  _exit(1);
+  zygote::end_script();
 }

@@ -33,12 +33,12 @@ using internal::Template;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-// Discards standard output and error while it exists.
+// Discards standard output while it exists, and sends standard error to a file.
 class Silence {
  public:
-  Silence() {
-    const UniqueFd nothing = open_file("/dev/null", O_WRONLY);
-    for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) dup2(nothing.get(), fd);
+  explicit Silence(int errors) {
+    dup2(open_file("/dev/null", O_WRONLY).get(), STDOUT_FILENO);
+    dup2(errors, STDERR_FILENO);
   }
   Silence(const Silence&) = delete;
   Silence& operator=(const Silence&) = delete;
@@ -49,6 +49,18 @@ class Silence {
  private:
   UniqueFd log_ = duplicate(STDERR_FILENO);
 };
+
+// Returns the lines with which the JDK has warned, before any other output, of a use of sun.misc.Unsafe or the like.
+std::string leading_warnings(std::string_view errors) {
+  size_t end = 0;
+  for (std::string_view rest = errors; rest.starts_with("WARNING: ") || (end > 0 && rest.starts_with('\n'));) {
+    const size_t newline = rest.find('\n');
+    if (newline == std::string_view::npos) break;
+    end += newline + 1;
+    rest = errors.substr(end);
+  }
+  return std::string(errors.substr(0, end));
+}
 
 // Unlike elapsed time, CPU time does not depend on how busy the machine is.
 StartupTiers::Duration thread_cpu_time() {
@@ -101,12 +113,12 @@ jint preload(JNIEnv* env, TemplateContext& context) {
 }
 
 // Returns the exception that main threw, or null. The exception by which ExitTrap unwinds System.exit does not count.
-jni::LocalRef<jthrowable> run_warm_up_round(JNIEnv* env, TemplateContext& context, const Program& program) {
+jni::LocalRef<jthrowable> run_warm_up_round(JNIEnv* env, TemplateContext& context, const Program& program, int errors) {
   const ExitTrap trap;
   std::optional<MainMethod> main;
   try {
     main.emplace(env, context.vm, program);
-    const Silence silence;
+    const Silence silence(errors);
     main->call();
   } catch (const jni::PendingException&) {
     jni::LocalRef<jthrowable> thrown(env, env->ExceptionOccurred());
@@ -129,15 +141,29 @@ void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm, st
   const Clock::time_point deadline = warm.rounds ? Clock::time_point::max() : Clock::now() + 10s;
   const jni::LocalRef<> state = internal::WarmUp::construct(env);
   Clock::time_point next_report;
-  for (uint32_t round = 0; round < rounds && (round < kFewestRounds || Clock::now() < deadline); ++round) {
+  bool is_last = false;
+  for (uint32_t round = 0; !is_last; ++round) {
+    is_last = round + 1 >= (Clock::now() < deadline ? rounds : kFewestRounds);
+    // The template's last full collection comes before the last round. Otherwise each app would patch, and so copy,
+    // every page of compiled code that it calls.
+    if (is_last && context.vm.jdk().traits().patches_code_after_collection) {
+      wait_until_settled();
+      Template::collectGarbage(env);
+      context.must_avoid_full_collection = true;
+    }
     if (Clock::now() >= next_report) {
       context.report_progress(concat("warming up: round ", round + 1, " of at most ", rounds));
       next_report = Clock::now() + 2s;
     }
+    const UniqueFd errors = memory_file("errors");
     run_round(*context.tiers, round, [&] {
-      const jni::LocalRef<jthrowable> thrown = run_warm_up_round(env, context, program);
+      const jni::LocalRef<jthrowable> thrown = run_warm_up_round(env, context, program, errors.get());
       internal::WarmUp::afterRound(env, state.get(), thrown.get());
     });
+    // The JDK gives each warning only once in a JVM. If the second round has some too, they are the program's own.
+    const std::string warnings = leading_warnings(read_from_start(errors.get()));
+    if (round == 0) context.warnings_of_warm_up = warnings;
+    if (round == 1 && !warnings.empty()) context.warnings_of_warm_up.clear();
     if (observer) observer->after_round(round);
   }
   context.tiers->hold();
@@ -147,7 +173,8 @@ void run_once(JNIEnv* env, TemplateContext& context, const StartedTemplate& star
   const std::vector<std::string>& words = started.command;
   const jni::LocalRef<> state = internal::WarmUp::construct(env);
   const Program program{.target = words.front(), .arguments = {words.begin() + 1, words.end()}};
-  internal::WarmUp::afterRound(env, state.get(), run_warm_up_round(env, context, program).get());
+  internal::WarmUp::afterRound(env, state.get(),
+                               run_warm_up_round(env, context, program, memory_file("errors").get()).get());
 }
 
 // The JVM has started, so it no longer acts on a variable such as JAVA_TOOL_OPTIONS.

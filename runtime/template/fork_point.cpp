@@ -62,7 +62,7 @@ void prepare_for_children(JNIEnv* env, TemplateContext& context) {
   // watch properties only now, unless it had to begin earlier because it runs some of the program's code.
   if (!context.spec.runs_application_code()) internal::Template::watchLateProperties(env, context.java.get());
   if (!context.tiers->has_warmed_up()) context.tiers->forget_workloads();
-  tidy_memory(env);
+  tidy_memory(env, context.must_avoid_full_collection ? FullCollection::kAvoided : FullCollection::kAllowed);
 }
 
 BootDone describe_template(TemplateContext& context, std::vector<FileStamp> files_read) {
@@ -90,8 +90,8 @@ Thaw freeze(JNIEnv* env, const BootDone& done) {
 
 Program fork_point(JNIEnv* env, TemplateContext& context) {
   if (context.spec.platform) run_before_freeze_hooks(env);
-  const std::vector<std::string> java_threads =
-      jni::to_strings(env, internal::Template::prepareToFreeze(env, context.java.get()).get());
+  const std::vector<std::string> java_threads = jni::to_strings(
+      env, internal::Template::prepareToFreeze(env, context.java.get(), context.must_avoid_full_collection).get());
   std::vector<FileStamp> files_read = take_file_reads(context.spec.vm_options);
   prepare_for_children(env, context);
   audit_native_threads(context.threads_of_new_vm, java_threads);

@@ -29,13 +29,15 @@ bool is_at_or_below(const std::filesystem::path& path, const std::filesystem::pa
 
 Observer::Observer(JNIEnv* env, const TemplateSpec& spec) : env_(env), spec_(spec) {
   if (const auto* warm = std::get_if<WarmTemplate>(&spec.kind)) {
-    Readings::setCommand(env, platform_string(env, join(warm->command, " ")).get());
+    Readings::setCommand(env, platform_string(env, join(warm->command, " ")).get(),
+                         platform_string(env, TemplateContext::instance().class_path_of(warm->program())).get());
   }
   Readings::start(env);
-  reads_of_directory_.emplace(
+  field_reads_.emplace(
       env,
       std::vector<RedirectedFieldReads::Field>{{"java/io/UnixFileSystem", "userDir", "Ljava/lang/String;"},
-                                               {"sun/nio/fs/UnixFileSystem", "defaultDirectory", "[B"}},
+                                               {"sun/nio/fs/UnixFileSystem", "defaultDirectory", "[B"},
+                                               {"java/lang/ProcessBuilder", "environment", "Ljava/util/Map;"}},
       "zygote/internal/Readings");
 }
 
@@ -44,23 +46,29 @@ Observer::Observer(JNIEnv* env, const TemplateSpec& spec) : env_(env), spec_(spe
 void Observer::after_round(uint32_t number) {
   if (number > 1) return;
   const std::vector<FileStamp> files = take_recent_file_reads();
+  (number == 0 ? relative_paths_until_first_round_ : relative_paths_of_second_round_) = take_relative_paths();
   if (number == 0) return;
-  reads_of_directory_.reset();
+  field_reads_.reset();
   for (const std::string& word : std::get<WarmTemplate>(spec_.kind).program().arguments) {
     arguments_.push_back({word, is_among(word, files)});
   }
 }
 
+// A path within an input does not count, unless only the first round has used it.
 bool Observer::has_read_relative_path() const {
-  return std::ranges::any_of(relative_paths_used(), [this](const std::string& path) {
-    return std::ranges::none_of(arguments_, [&path](const WarmUpArgument& argument) {
-      return argument.is_input && is_at_or_below(path, argument.text);
-    });
+  std::set<std::string> paths = take_relative_paths();
+  paths.insert(relative_paths_until_first_round_.begin(), relative_paths_until_first_round_.end());
+  paths.insert(relative_paths_of_second_round_.begin(), relative_paths_of_second_round_.end());
+  return !std::ranges::all_of(paths, [this](const std::string& path) {
+    return relative_paths_of_second_round_.contains(path) &&
+           std::ranges::any_of(arguments_, [&path](const WarmUpArgument& argument) {
+             return argument.is_input && is_at_or_below(path, argument.text);
+           });
   });
 }
 
 Warmth Observer::finish() {
-  reads_of_directory_.reset();
+  field_reads_.reset();
   Readings::stop(env_);
   Warmth warmth{.has_listed_properties = Readings::hasListedProperties(env_)};
   for (const std::string& name : jni::to_strings(env_, Readings::variableNames(env_).get())) {

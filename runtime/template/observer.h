@@ -3,6 +3,8 @@
 #include <jni.h>
 
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "protocol/template/warmth.h"
@@ -25,8 +27,10 @@ class Observer {
 
   JNIEnv* env_;
   const TemplateSpec& spec_;
-  std::optional<RedirectedFieldReads> reads_of_directory_;
+  std::optional<RedirectedFieldReads> field_reads_;
   std::vector<WarmUpArgument> arguments_;
+  std::set<std::string> relative_paths_until_first_round_;
+  std::set<std::string> relative_paths_of_second_round_;
 };
 
 }  // namespace zygote

@@ -41,8 +41,10 @@ struct TemplateContext {
   std::optional<StartupTiers> tiers;
   std::vector<pid_t> threads_of_new_vm;
   uint64_t preloaded_classes = 0;
+  bool must_avoid_full_collection = false;  // It would undo the last round of the warm-up.
   std::optional<Warmth> warmth;
-  jni::GlobalRef<> java;  // zygote.internal.Template
+  std::string warnings_of_warm_up;  // which the JDK will not repeat in an app, so we do
+  jni::GlobalRef<> java;            // zygote.internal.Template
 
   std::atomic<bool> is_app = false;  // This is false in the template and in a spare.
   // RuntimeMXBean's start time and uptime are taken from these.

@@ -59,13 +59,15 @@ void fill_holes_of_malloc() {
 
 }  // namespace
 
-void tidy_memory(JNIEnv* env) {
+void tidy_memory(JNIEnv* env, FullCollection full_collection) {
+  const auto collect = [&] {
+    if (full_collection == FullCollection::kAllowed) internal::Template::collectGarbage(env);
+    wait_until_settled();  // A collection wakes the Cleaner threads, which free more memory.
+  };
   wait_until_settled();
-  internal::Template::collectGarbage(env);
-  wait_until_settled();  // The collection wakes the Cleaner threads, which free more memory.
+  collect();
   drop_pages_of_garbage(env);
-  internal::Template::collectGarbage(env);
-  wait_until_settled();
+  collect();
   fill_holes_of_malloc();
   malloc_trim(0);
 }

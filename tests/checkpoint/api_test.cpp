@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "tests/checkpoint/rig.h"
+#include "tests/support/javac.h"
 
 namespace zygote::testing {
 namespace {
@@ -41,7 +42,7 @@ TEST_CASE("a restored app has its caller's pid, streams, folder, environment and
   const CheckpointRig rig(EACH_JDK());
   Command first = rig.start(Arguments{"-Dkept=old", "-Dchanged=old"} + app({"Surroundings"}));
   first.env["GREETING"] = "old";
-  first.input = "old input\n";
+  first.input = "old input\nunread input\n";
   CHECK_THAT(output_of(first), contains("old input"));
 
   Command later = rig.restore({"-Dchanged=new"});
@@ -107,6 +108,14 @@ TEST_CASE("zygotectl takes the checkpoint of a program whose hooks stop all of i
   Process restored(rig.restore());
   CHECK(restored.read_line() == "restarted, with a time of restore");
   CHECK_THAT(run(request_for_checkpoint(restored)).err, contains("takes no checkpoints"));
+
+  const Result missing = run(rig.restore({"Extra"}));
+  CHECK(missing.exit_code() == 1);
+  CHECK_THAT(missing.err, contains("ClassNotFoundException: Extra"));
+  const std::string more =
+      compile(rig.folder(), "more",
+              {{"Extra.java", "class Extra { public static void main(String[] a) { System.exit(7); } }"}});
+  CHECK(run(rig.restore({"-cp", more, "Extra"})).exit_code() == 7);
 }
 
 TEST_CASE("a restored app handles a signal that the first caller ignored, and jcmd reaches both") {

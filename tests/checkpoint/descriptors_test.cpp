@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/eventfd.h>
 #include <sys/timerfd.h>
 
@@ -16,7 +17,10 @@ TEST_CASE("listening sockets, selectors, pipes and files are there again after a
   const CheckpointRig rig(EACH_JDK());
   const OwnAddress address;
   rig.folder().write("input", "first\nsecond\n");
-  rig.save(app(Arguments{"Listeners"} + address.host_and_port()));
+  Command first = rig.start(app(Arguments{"Listeners"} + address.host_and_port()));
+  const UniqueFd log = open_file(rig.folder() / "log", O_WRONLY | O_APPEND | O_CREAT, 0600);
+  first.descriptors = {{STDOUT_FILENO, log.get()}, {STDERR_FILENO, log.get()}};
+  output_of(first);
   std::filesystem::rename(rig.folder() / "log", rig.folder() / "rotated");
 
   Process restored(rig.restore());
@@ -30,7 +34,7 @@ TEST_CASE("listening sockets, selectors, pipes and files are there again after a
   CHECK(second.exit_code() == 125);
   CHECK_THAT(second.err, contains(concat("cannot listen on ", port, ": Address already in use")));
   restored.close_input();
-  CHECK(restored.wait().ok());
+  CHECK(restored.wait().err == "standard error\n");
 
   std::filesystem::remove(rig.folder() / "socket");
   const UniqueFd stranger = bind_unix(rig.folder() / "socket", SOCK_STREAM, 0600);

@@ -17,6 +17,7 @@ TEST_CASE("a changed jar or configuration fails the restore by name, but the app
                                                   {"etc/settings", "colour=red"}};
   for (const auto& [name, contents] : inputs) folder.write(name, contents);
   folder.write("plugins/one", "");
+  folder.write("etc/flag", "");
   folder.write("state/count", "0");
   rig.save({"-cp", "app.jar", "Configured"});
   CHECK(output_of(rig.restore()) == "colour=red\n");
@@ -31,6 +32,8 @@ TEST_CASE("a changed jar or configuration fails the restore by name, but the app
     if (input != inputs.end()) folder.write(name, input->second);
     CHECK(output_of(rig.restore()) == "colour=red\n");
   }
+  std::filesystem::remove(folder / "etc/flag");
+  CHECK_THAT(run(rig.restore()).err, contains("etc/flag has changed"));
 }
 
 TEST_CASE("a restored app reads /etc/hosts again") {

@@ -40,6 +40,12 @@ TEST_CASE("timers go on after a restore and do not make up for the time between,
   }
 }
 
+TEST_CASE("threads that keep taking the locks that the repairs need hold up neither the checkpoint nor the restore") {
+  const CheckpointRig rig(EACH_JDK());
+  rig.save(app({"Lockers"}));
+  CHECK(output_of(rig.restore({"-Dcolour=red"})) == "red\n");
+}
+
 TEST_CASE("threads that allocate go on after a restore, on each collector") {
   const CheckpointRig rig(EACH_JDK());
   const std::string collector = GENERATE("-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseG1GC");

@@ -31,8 +31,7 @@ class ScriptedTool {
                                  const std::string& folder = "") const {
     return output_of(rig.with_environment({.argv = Arguments{project / "tool"} + arguments,
                                            .env = {{"JAVA", program("zjava")}, {"COLOUR", colour}},
-                                           .cwd = project / folder,
-                                           .input = "tell"}));
+                                           .cwd = project / folder}));
   }
 
   [[nodiscard]] std::string settings() const { return read_file(rig.folder() / "config/zygote/zjava.json"); }
@@ -55,6 +54,16 @@ TEST_CASE("zygotectl warm sets up a warm-up from a script, and calls that differ
   CHECK(tool.call({"variable", "b.txt"}, "blue") == "kept: blue\nb.txt\nexact\n");
   CHECK(tool.call({"variable", "-q", "b.txt"}) == "kept: red\n.\nexact\n");
   CHECK_THAT(output_of(tool.rig.control({"status"})), contains("the call differs in the variable COLOUR"));
+}
+
+TEST_CASE("zygotectl warm ends a script where its Java program would start") {
+  const ScriptedTool tool(default_jdk());
+  std::filesystem::create_symlink(fixture_jar("e2e"), tool.project / "link.jar");
+  tool.project.write("tool", "#!/bin/sh\n$JAVA -cp link.jar Keeper class-path \"$1\" >new\nmv new \"$1\"\n");
+  CHECK_THAT(tool.warm({"a.txt"}).out, contains("times as fast") && !contains("does not use it"));
+  CHECK(read_file(tool.project / "a.txt") == "a.txt");
+  CHECK(tool.call({"b.txt"}).empty());
+  CHECK(read_file(tool.project / "b.txt") == "kept: link.jar\nb.txt\nwarm\n");
 }
 
 TEST_CASE("zygotectl warm says if the script does not reach zjava") {

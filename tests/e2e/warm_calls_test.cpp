@@ -30,7 +30,6 @@ class KeeperRig {
   [[nodiscard]] std::string call(const Arguments& arguments, Command setting = {}) const {
     setting.argv = daemon.value().spawn("Keeper", arguments).argv;
     setting.cwd = folder / setting.cwd;
-    setting.input = "tell";
     return output_of(setting);
   }
 
@@ -64,9 +63,10 @@ TEST_CASE("a call with another value of a variable that the warm-up read gets th
 
 TEST_CASE("if the warm-up read all variables, any other variable counts") {
   KeeperRig rig;
-  rig.start(default_jdk(), KeeperRig::warming_up("variables"));
+  const std::string way = GENERATE("variables", "builder");
+  rig.start(EACH_JDK(), KeeperRig::warming_up(way));
   CHECK_THAT(rig.daemon->log(), contains("depends on all variables"));
-  CHECK(rig.call({"variables"}, {.env = {{"COLOUR", "blue"}}}) == "kept: blue\nexact\n");
+  CHECK(rig.call({way}, {.env = {{"COLOUR", "blue"}}}) == "kept: blue\nexact\n");
 }
 
 TEST_CASE("a request with another value of a property that the warm-up read gets the exact template") {
@@ -98,6 +98,13 @@ TEST_CASE("if the warm-up used its working directory, a call from another gets t
         concat("kept: ", use == "relative-file" ? "true" : rig.folder / "elsewhere", "\nexact\n"));
 }
 
+TEST_CASE("a file that is kept from the first round counts, even if it lies in an input folder") {
+  KeeperRig rig;
+  rig.folder.write("elsewhere/settings", "");
+  rig.start(default_jdk(), KeeperRig::warming_up("relative-file ."));
+  CHECK(rig.call({"relative-file", "."}, {.cwd = "elsewhere"}) == "kept: true\n2\nexact\n");
+}
+
 TEST_CASE("a file that the warm-up looked for in vain is seen once it exists") {
   KeeperRig rig;
   const std::string file = rig.folder / "settings";
@@ -120,6 +127,7 @@ TEST_CASE("a warm-up with a side effect is refused before it has one") {
   const std::map<std::string, std::string> reasons{{"write", change},
                                                    {"delete", change},
                                                    {"rename", change},
+                                                   {"input", "tried to read standard input"},
                                                    {"connect", "tried to make a connection"},
                                                    {"subprocess", "tried to start a subprocess"}};
   for (const auto& [action, reason] : reasons) {
@@ -130,10 +138,19 @@ TEST_CASE("a warm-up with a side effect is refused before it has one") {
   CHECK(::accept(server.get(), nullptr, nullptr) < 0);
 }
 
-TEST_CASE("a warm-up may use temporary files") {
+TEST_CASE("a warm-up may use temporary files, and leaves only those of its first round") {
   KeeperRig rig;
-  rig.start(EACH_JDK(), KeeperRig::warming_up("temporary-file"));
+  const std::string temporary = rig.folder.make_folder("tmp");
+  rig.start(EACH_JDK(), KeeperRig::warming_up("temporary-file", {"--", "-Djava.io.tmpdir=" + temporary}));
   CHECK(rig.call({"temporary-file"}) == "kept: \nwarm\n");
+  CHECK(folder_entries(temporary).size() == 1);
+}
+
+TEST_CASE("a warm app repeats the warning that only the first round gave") {
+  KeeperRig rig;
+  rig.start(default_jdk(), KeeperRig::warming_up("warning"));
+  CHECK(run(rig.daemon->spawn("Keeper", {"warning"})) ==
+        Result{.out = "kept: \nwarm\n", .err = "WARNING: only once\n\n"});
 }
 
 TEST_CASE("a time that varies from run to run is tolerated, and one that the template keeps is not") {

@@ -61,8 +61,8 @@ bool Server::is_installed() const {
 Arguments Server::build(const TempDir& folder, const OwnAddress& address) const {
   const std::string class_path = join(Arguments{folder / "server.jar"} + jars, ":");
   const std::string source = source_file(concat("tests/workloads/servers/", main_class, ".java"));
-  output_of({.argv = {default_jdk().tool("javac"), "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", class_path, "-d",
-                      folder / "classes", source}});
+  output_of({.argv = {default_jdk().tool("javac"), "-J-XX:TieredStopAtLevel=1", "-proc:none",
+                      "-Xlint:all,-path,-classfile", "-Werror", "-cp", class_path, "-d", folder / "classes", source}});
   output_of({.argv = {default_jdk().tool("jar"), "cf", folder / "server.jar", "-C", folder / "classes", "."}});
   return Arguments{"-cp", class_path, main_class} + address.host_and_port();
 }

@@ -15,6 +15,7 @@ public final class Configured {
   public static void main(String[] args) throws Exception {
     String settings = Files.readString(Path.of(new File("etc/overrides").exists() ? "etc/overrides" : "etc/settings"));
     new File("plugins").list();
+    new File("etc/flag").exists();
     countRun();
     Core.checkpointRestore();
     countRun();

@@ -76,6 +76,7 @@ public final class Listeners {
     PrintStream log = new PrintStream(new FileOutputStream("log", true));
     log.println("before");
     PrintStream output = new PrintStream(new FileOutputStream("/dev/stdout", true));
+    PrintStream errors = new PrintStream(new FileOutputStream("/dev/stderr", true));
 
     Core.checkpointRestore();
 
@@ -89,6 +90,7 @@ public final class Listeners {
     System.out.println("input: " + input.readLine());
     log.println("after");
     output.println("standard output");
+    errors.println("standard error");
     System.out.println("ready");
     System.in.read();
   }

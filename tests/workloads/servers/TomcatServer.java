@@ -27,8 +27,7 @@ public final class TomcatServer {
     log.setPattern("common");
     tomcat.getHost().getPipeline().addValve(log);
     Context context = tomcat.addContext("", null);
-    Tomcat.addServlet(context, "page", new Page());
-    context.addServletMappingDecoded("/*", "page");
+    Tomcat.addServlet(context, "page", new Page()).addMapping("/*");
     tomcat.start();
     tomcat.getServer().await();
   }

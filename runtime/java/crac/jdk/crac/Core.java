@@ -28,9 +28,13 @@ public final class Core {
     LOCK.lock();
     try (Checkpoint checkpoint = new Checkpoint()) {
       checkpointAndRunHooks(checkpoint);
+      runNewMain();
     } finally {
       LOCK.unlock();
     }
+  }
+
+  private static void runNewMain() throws RestoreException {
     try {
       Checkpoint.runNewMain();
     } catch (ReflectiveOperationException e) {

@@ -2,7 +2,6 @@ package zygote.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -16,8 +15,8 @@ final class AppThreads {
       // The repairs need their locks, or change what their methods may just have read.
       "java.net.InetAddress", "java.security.SecureRandom", "java.util.Properties", "java.util.Random",
       "java.util.TaskQueue", "java.util.TimeZone", "java.util.Timer", "java.util.concurrent.ThreadLocalRandom",
-      // Their native methods hold off the garbage collector.
-      "java.util.zip.Deflater", "java.util.zip.Inflater",
+      // The repairs link lambdas and use reflection, which needs their locks.
+      "java.lang.invoke.MethodHandleNatives", "java.lang.invoke.MethodType",
       // A virtual thread goes on running when its carrier is suspended.
       "jdk.internal.vm.Continuation");
 
@@ -28,20 +27,25 @@ final class AppThreads {
     threadsOfVm.remove(Thread.currentThread());
   }
 
-  /** Suspends all but the calling thread. If it finds no safe moment, it suspends none and returns the reason. */
-  Optional<Exception> suspend() {
+  /** Suspends all but the calling thread. If it finds no safe moment, it suspends none and returns the reasons. */
+  List<Exception> suspend() {
     long deadline = System.nanoTime() + TIMEOUT_NANOS;
-    for (;;) {
+    for (int attempt = 0;; attempt++) {
       List<Thread> threads = others();
-      ProgramThreads.suspendAll(threads);
-      Optional<Exception> problem = findProblem(threads);
-      if (problem.isEmpty()) {
-        return problem;
+      // A program may lock the system properties itself, and no frame would show that.
+      synchronized (System.getProperties()) {
+        ProgramThreads.suspendMore(threads);
       }
-      ProgramThreads.resumeAll();
+      List<Thread> busy = findBusy(threads);
+      if (busy.isEmpty()) {
+        return List.of();
+      }
       if (System.nanoTime() - deadline > 0) {
-        return problem;
+        ProgramThreads.resumeAll();
+        return busy.stream().map(AppThreads::obstacle).toList();
       }
+      // Usually only the busy threads go on. Now and then all do, since one of them may be waiting for another.
+      ProgramThreads.resumeSome(attempt % 16 == 0 ? threads : busy);
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
     }
   }
@@ -53,19 +57,25 @@ final class AppThreads {
     return threads;
   }
 
-  private Optional<Exception> findProblem(List<Thread> suspended) {
+  private List<Thread> findBusy(List<Thread> suspended) {
+    List<Thread> busy = new ArrayList<>();
     for (Thread thread : others()) {
-      StackTraceElement[] stack = thread.getStackTrace();
-      if (!suspended.contains(thread) || isUnsafe(stack)) {
-        return Optional.of(Checkpoint.obstacle("the thread \"" + thread.getName() + "\", which keeps busy", stack));
+      if (!suspended.contains(thread) || isUnsafe(thread.getStackTrace())) {
+        busy.add(thread);
       }
     }
-    return Optional.empty();
+    return busy;
+  }
+
+  private static Exception obstacle(Thread busy) {
+    return Checkpoint.obstacle("the thread \"" + busy.getName() + "\", which keeps busy", busy.getStackTrace());
   }
 
   private static boolean isUnsafe(StackTraceElement[] stack) {
     for (StackTraceElement frame : stack) {
-      if (UNSAFE_CLASSES.contains(frame.getClassName())) {
+      boolean isPolling =
+          frame.getClassName().equals("java.lang.ref.ReferenceQueue") && frame.getMethodName().equals("poll");
+      if (isPolling || UNSAFE_CLASSES.contains(frame.getClassName())) {
         return true;
       }
     }

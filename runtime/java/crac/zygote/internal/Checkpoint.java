@@ -5,7 +5,6 @@ import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -75,6 +74,7 @@ public final class Checkpoint implements AutoCloseable {
     template = ofProcess;
     threads = new AppThreads();
     Openers.note(-1); // This loads its classes, which must not happen while a file is being opened.
+    TimerRepairs.skipMissedRuns(); // This links its code, which is best not done while threads are suspended.
     if (ModuleLayer.boot().findModule("java.management").isPresent()) {
       CracBean.install();
     }
@@ -94,6 +94,9 @@ public final class Checkpoint implements AutoCloseable {
       }
     } catch (RestoreException e) {
       e.printStackTrace();
+      if (!newMainClass.isEmpty()) {
+        System.exit(1);
+      }
     }
     return reasons.toString().replace(CheckpointException.class.getName() + ": ", "");
   }
@@ -106,6 +109,7 @@ public final class Checkpoint implements AutoCloseable {
   @CalledByNative
   static void noteRestore(String mainClass, String[] arguments) {
     ShutdownHooks.forgetFilesToDelete();
+    StandardStreams.dropUnreadInput();
     newMainClass = mainClass;
     newMainArguments = arguments;
     nanoTimeOfRestore = System.nanoTime();
@@ -122,11 +126,14 @@ public final class Checkpoint implements AutoCloseable {
     // Every restored process would print what is in the buffers.
     System.out.flush();
     System.err.flush();
-    Optional<Exception> problem = threads.suspend();
-    if (problem.isPresent()) {
-      return List.of(problem.get());
-    }
     try {
+      if (!closeCriticalGate()) {
+        return List.of(obstacle("native code that keeps a Java array pinned", new StackTraceElement[0]));
+      }
+      List<Exception> busyThreads = threads.suspend();
+      if (!busyThreads.isEmpty()) {
+        return busyThreads;
+      }
       template.surveyForRepairs();
       Runnable repairTimers = TimerRepairs.skipMissedRuns();
       obstacles.clear();
@@ -137,8 +144,14 @@ public final class Checkpoint implements AutoCloseable {
       return List.copyOf(obstacles);
     } finally {
       ProgramThreads.resumeAll();
+      openCriticalGate();
     }
   }
+
+  /** See runtime/checkpoint/critical_gate.h. */
+  private static native boolean closeCriticalGate();
+
+  private static native void openCriticalGate();
 
   /** Returns after calling either {@link #noteRestore}, or {@link #noteObstacle} for each obstacle. */
   private static native void freeze();

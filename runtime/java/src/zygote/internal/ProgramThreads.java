@@ -1,5 +1,6 @@
 package zygote.internal;
 
+import java.util.ArrayList;
 import java.util.List;
 import zygote.jni.CalledByNative;
 
@@ -8,23 +9,31 @@ import zygote.jni.CalledByNative;
  * them itself, through JVMTI. So they hold none of the JVM's locks, and a safepoint in a spare does not wait for them.
  */
 final class ProgramThreads {
-  private static List<Thread> suspended = List.of();
+  private static final List<Thread> suspended = new ArrayList<>();
 
   private ProgramThreads() {}
 
-  static void suspendAll(List<Thread> threads) {
-    suspended = threads;
+  /** Suspends those of the threads that are not suspended yet. */
+  static void suspendMore(List<Thread> threads) {
     for (Thread thread : threads) {
-      suspend(thread);
+      if (!suspended.contains(thread)) {
+        suspend(thread);
+        suspended.add(thread);
+      }
+    }
+  }
+
+  static void resumeSome(List<Thread> threads) {
+    for (Thread thread : threads) {
+      if (suspended.remove(thread)) {
+        resume(thread);
+      }
     }
   }
 
   @CalledByNative
   static void resumeAll() {
-    for (Thread thread : suspended) {
-      resume(thread);
-    }
-    suspended = List.of();
+    resumeSome(List.copyOf(suspended));
   }
 
   /** Waits until no other thread of the process is running, but for at most 20 seconds. */

@@ -14,11 +14,12 @@ import zygote.jni.CalledByNative;
 
 /**
  * Notes which variables and properties a preload list or a warm-up reads, and whether it uses the working directory.
- * It is public only because the JDK's file systems call two of its methods.
+ * It is public only because classes of the JDK call three of its methods in place of reading their fields.
  */
 public final class Readings {
   private static final Slot IO_DIRECTORY = Internals.of("java.io.UnixFileSystem").field("userDir");
   private static final Slot NIO_DIRECTORY = Internals.of("sun.nio.fs.UnixFileSystem").field("defaultDirectory");
+  private static final Slot VARIABLES_OF_BUILDER = Internals.of("java.lang.ProcessBuilder").field("environment");
   private static final Slot MAP_IN_VIEW = Internals.of("java.util.Collections$UnmodifiableMap").field("m");
 
   private static final Set<String> variables = ConcurrentHashMap.newKeySet();
@@ -40,6 +41,13 @@ public final class Readings {
     return (byte[]) NIO_DIRECTORY.get(fileSystem);
   }
 
+  /** ProcessBuilder.environment() copies all variables into this field, and does not use the map that we watch. */
+  public static Map<String, String> environment(Object builder) {
+    hasListedVariables = true;
+    @SuppressWarnings("unchecked") Map<String, String> copy = (Map<String, String>) VARIABLES_OF_BUILDER.get(builder);
+    return copy;
+  }
+
   @CalledByNative
   static void start() {
     @SuppressWarnings("unchecked") Map<String, String> real = (Map<String, String>) MAP_IN_VIEW.get(System.getenv());
@@ -53,9 +61,10 @@ public final class Readings {
     MAP_IN_VIEW.set(System.getenv(), ((WatchedEnvironment) MAP_IN_VIEW.get(System.getenv())).real);
   }
 
-  /** Lets the warm-up find its command where an app finds its own. */
+  /** Lets the warm-up find its command and its class path where an app finds its own. */
   @CalledByNative
-  static void setCommand(String command) {
+  static void setCommand(String command, String classPath) {
+    System.setProperty("java.class.path", classPath);
     System.setProperty("sun.java.command", command);
   }
 
@@ -76,6 +85,7 @@ public final class Readings {
   static void noteListingOfProperties() {
     if (isActive) {
       hasListedProperties = hasUsedDirectory = true;
+      System.getProperty("java.class.path"); // This notes its value.
     }
   }
 

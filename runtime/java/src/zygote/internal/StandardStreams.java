@@ -18,6 +18,12 @@ final class StandardStreams {
     System.setErr(ERR);
   }
 
+  /** What System.in has buffered came from the caller of the process that took the checkpoint. */
+  static void dropUnreadInput() {
+    Internals buffer = Internals.of("java.io.BufferedInputStream");
+    buffer.field("pos").set(IN, buffer.field("count").get(IN));
+  }
+
   /** Flushes the streams, or every child would print what is in their buffers. Fails the boot if one was closed. */
   static void flushAndAudit() {
     System.out.flush();

@@ -89,9 +89,9 @@ final class Template {
 
   /** Checks that the template can be forked, and prepares the repairs. Returns the names of the live Java threads. */
   @CalledByNative
-  String[] prepareToFreeze() {
+  String[] prepareToFreeze(boolean avoidsCollection) {
     Counters beforeOurOwnCode = new Counters();
-    threads.awaitQuiet();
+    threads.awaitQuiet(avoidsCollection);
     StandardStreams.flushAndAudit();
     ShutdownHooks.audit();
     if (hasSecurityManager()) {

@@ -29,8 +29,11 @@ final class ThreadAudit {
     }
   }
 
-  void awaitQuiet() {
-    if (!newThreads().isEmpty()) {
+  void awaitQuiet(boolean avoidsCollection) {
+    if (avoidsCollection) {
+      ProgramThreads.awaitSettled();
+    }
+    if (avoidsCollection ? findProblem().isPresent() : !newThreads().isEmpty()) {
       // Some threads, such as those of an HttpClient, end only once their owner has been garbage collected.
       System.gc();
     }
@@ -72,7 +75,7 @@ final class ThreadAudit {
    */
   private Optional<String> suspendIfQuiet() {
     List<Thread> threads = newThreads();
-    ProgramThreads.suspendAll(threads);
+    ProgramThreads.suspendMore(threads);
     Optional<String> problem =
         threads.containsAll(newThreads()) ? findProblem() : Optional.of("a thread keeps starting others");
     if (problem.isPresent()) {

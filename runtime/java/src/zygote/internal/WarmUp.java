@@ -1,5 +1,9 @@
 package zygote.internal;
 
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import zygote.jni.CalledByNative;
 
@@ -13,6 +17,7 @@ final class WarmUp {
   private int rounds;
   private int hooksOfFirstRound;
   private boolean dropsHooks;
+  private List<Object> filesOfFirstRound = List.of();
 
   /** During a warm-up, System.exit throws this error, which ends the round instead of the template. */
   static final class Exit extends Error {
@@ -42,6 +47,22 @@ final class WarmUp {
     mainThread.setContextClassLoader(ClassLoader.getSystemClassLoader());
     counters.restore();
     dropRepeatedHooks();
+    deleteFilesOfRound();
+  }
+
+  /** Does what the end of the JVM would, except for the first round's files, which static fields may still name. */
+  private void deleteFilesOfRound() {
+    if (Internals.of("java.io.DeleteOnExitHook").field("files").get(null) instanceof Collection<?> files) {
+      List<Object> newestFirst = new ArrayList<>(files);
+      Collections.reverse(newestFirst);
+      if (rounds == 1) {
+        filesOfFirstRound = newestFirst;
+        return;
+      }
+      newestFirst.removeAll(filesOfFirstRound);
+      newestFirst.forEach(name -> new File((String) name).delete());
+      files.retainAll(filesOfFirstRound);
+    }
   }
 
   /**
