@@ -73,7 +73,8 @@ std::vector<std::string> new_properties(const JavaCommand& command, const ImageS
 }
 
 [[noreturn]] void restore_checkpoint(const ToolCommand& command, const std::string& folder) {
-  VerifiedImage verified = verify_image(place_of_checkpoint(folder), checkpoint_conditions());
+  const ImagePlace place = place_of_checkpoint(folder);
+  VerifiedImage verified = verify_image(place, checkpoint_conditions());
   const ImageSummary& summary = verified.image.tables.summary;
   const Jdk jdk{.home = summary.java_home};
   JavaCommand parsed = parse_java_command(jdk, command.arguments, CommandKind::kRestore);
@@ -84,8 +85,20 @@ std::vector<std::string> new_properties(const JavaCommand& command, const ImageS
     return program.shown_class_path == "." || std::ranges::count(summary.class_path, entry) > 0;
   });
   parsed.program.properties = new_properties(parsed, summary);
-  restore_image(std::move(verified), app_of(jdk, command, std::move(parsed)),
-                {.message = "zjava: the kernel refused a step of the restore\n"});
+  RestoredApp app = app_of(jdk, command, std::move(parsed));
+
+  // The first restore notes which pages it writes as it begins, and later ones copy those before the thaw.
+  const std::string heading = verified.image.digest + '\n';
+  std::string working_set = read_trusted_file(place.file(".pages")).value_or("");
+  if (working_set.starts_with(heading)) {
+    working_set.erase(0, heading.size());
+  } else {
+    working_set.clear();
+    app.working_set_file = place.file(".pages");
+    app.working_set_heading = heading;
+  }
+  restore_image(std::move(verified), std::move(app), {.message = "zjava: the kernel refused a step of the restore\n"},
+                working_set);
 }
 
 }  // namespace

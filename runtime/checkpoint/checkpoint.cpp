@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdio>
+#include <thread>
 
 #include "Checkpoint_jni.h"
 #include "base/error.h"
@@ -21,6 +22,7 @@
 #include "runtime/child/app.h"
 #include "runtime/child/child_process.h"
 #include "runtime/child/heap_flag.h"
+#include "runtime/child/prefault.h"
 #include "runtime/child/process_title.h"
 #include "runtime/fork/survey.h"
 #include "runtime/hotspot/vm_threads.h"
@@ -81,6 +83,10 @@ void Checkpointer::serve() {
     if (!is_restored) ignored_signals_.ignore();
   }
   wake_timed_waits();
+  is_repaired_.acquire();
+  // After this time a server has answered a request that was waiting, and has not yet filled its heap.
+  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  record_working_set();
   for (;;) pause();
 }
 
@@ -126,6 +132,7 @@ std::vector<Obstacle> Checkpointer::take(JNIEnv* env) {
     static_cast<void>(order.release());
     static_cast<void>(socket.release());
     continue_as_restored_app(env, *end_.handover);
+    is_repaired_.release();
     return {};
   }
   if (end_.freeze != FreezeResult::kFrozen) return {{.text = describe_failed_freeze(end_.freeze)}};
@@ -151,6 +158,7 @@ void Checkpointer::continue_as_restored_app(JNIEnv* env, const Handover& handove
   const RestoredApp app = decode_restored_state(handover.payload).app.value();
   munmap(handover.area.data(), handover.area.size());
   try {
+    if (!app.working_set_file.empty()) prepare_to_save_working_set(app.working_set_file, app.working_set_heading);
     remove_critical_gate(env);
     stop_noting_opened_files();
     const Program new_main = repair(env, app);

@@ -50,6 +50,7 @@ class Checkpointer {
   CheckpointPlan plan_;
   std::binary_semaphore has_thawed_{0};
   CheckpointEnd end_;
+  std::binary_semaphore is_repaired_{0};
 };
 
 }  // namespace zygote

@@ -46,7 +46,9 @@ class ServerRace {
     train(process);
     if (!wait_until([&] { return !has_tcp_connection(process.pid()); })) throw Error("a server keeps a connection");
     output_of({.argv = {program("zygotectl"), "checkpoint", concat(process.pid())}});
-    return {.argv = {program("zjava"), "-XX:CRaCRestoreFrom=cr"}, .cwd = folder_.path()};
+    Command restore{.argv = {program("zjava"), "-XX:CRaCRestoreFrom=cr"}, .cwd = folder_.path()};
+    train_and_stop(restore, 1);
+    return restore;
   }
 
   [[nodiscard]] double milliseconds_to_first_answer(const Command& command) const {
@@ -66,14 +68,13 @@ class ServerRace {
     }
   }
 
-  void train(Process& process) const {
-    await_answer(process);
-    for (int request = 1; request < kTrainingRequests; ++request) await_answer(process);
+  void train(Process& process, int requests = kTrainingRequests) const {
+    for (int request = 0; request < requests; ++request) await_answer(process);
   }
 
-  void train_and_stop(const Command& command) const {
+  void train_and_stop(const Command& command, int requests = kTrainingRequests) const {
     Process process(command);
-    train(process);
+    train(process, requests);
     process.signal(SIGTERM);
     process.wait();
   }

@@ -20,6 +20,9 @@ namespace {
 
 constexpr double kLowestGoodRatio = 0.97;
 constexpr double kLongestCalibrationSeconds = 3;
+// Only a long job takes turns. G1 counts the time that it was stopped as time without collections, and so grows its
+// heap more slowly, which matters in the first seconds.
+constexpr double kSecondsOfLongJob = 10;
 constexpr std::string_view kTrainingTool = "checkstyle";
 // A template compiles the JDK's code only if it has more than 600 classes. The more classes it has, the more of that
 // code it compiles.
@@ -31,7 +34,7 @@ struct Rounds {
 };
 
 Rounds rounds_for(double seconds, const Settings& settings) {
-  const Rounds usual = seconds < 1 ? Rounds{5, 21} : (seconds < 10 ? Rounds{2, 7} : Rounds{1, 3});
+  const Rounds usual = seconds < 1 ? Rounds{5, 21} : (seconds < kSecondsOfLongJob ? Rounds{3, 9} : Rounds{1, 3});
   const int least = settings.rounds.value_or(usual.least);
   return {least, settings.most_rounds.value_or(std::max(least, usual.most))};
 }
@@ -108,7 +111,7 @@ class Track {
   Contest race(const std::string& job, double seconds, int64_t units, Rounds rounds) {
     Contest contest{.job = job, .seconds = seconds};
     for (int round = 0; round < rounds.most; ++round) {
-      run_round({job, concat(units)}, contest.times);
+      run_round({job, concat(units)}, seconds >= kSecondsOfLongJob, contest.times);
       const double ratio = contest.ratio();
       if (ratio == 0 || (round + 1 >= rounds.least && ratio >= kLowestGoodRatio)) break;
     }
@@ -116,16 +119,24 @@ class Track {
   }
 
  private:
+  static TimedResult run_whole(const Command& command) {
+    const Stopwatch stopwatch;
+    Result result = run(command);
+    return {std::move(result), stopwatch.milliseconds()};
+  }
+
   static Command compute(const Runner& runner, const Arguments& arguments) {
     Command command = runner.command;
     command.argv = command.argv + Arguments{"Compute"} + arguments;
     return command;
   }
 
-  void run_round(const Arguments& arguments, Results& times) {
+  void run_round(const Arguments& arguments, bool takes_turns, Results& times) {
     zjava_goes_first_ = !zjava_goes_first_;
     const std::array order{runners_.at(zjava_goes_first_ ? 1 : 0), runners_.at(zjava_goes_first_ ? 0 : 1)};
-    const std::array<TimedResult, 2> ends = run_in_turns({compute(order[0], arguments), compute(order[1], arguments)});
+    const std::array commands{compute(order[0], arguments), compute(order[1], arguments)};
+    const std::array<TimedResult, 2> ends =
+        takes_turns ? run_in_turns(commands) : std::array{run_whole(commands[0]), run_whole(commands[1])};
     await_large_template();
     std::map<Column, Result> outcomes;
     for (size_t index = 0; index < order.size(); ++index) {

@@ -16,6 +16,7 @@ TEST_CASE("hooks run newest first before a checkpoint, and oldest first after ea
   for (int restore = 0; restore < 2; ++restore) {
     CHECK(run(rig.restore()) == Result{.out = "after a\nafter b\nafter c\nrestored: true\nshutdown hook\n"});
   }
+  CHECK(std::filesystem::exists(rig.folder() / "cr/checkpoint.pages"));
   using std::filesystem::perms;
   CHECK(std::filesystem::status(rig.folder() / "cr").permissions() == perms::owner_all);
   const std::string image = rig.folder() / "cr/checkpoint.image";
