@@ -63,8 +63,9 @@ TEST_CASE("a template gives back the pages of its garbage") {
 }
 
 TEST_CASE("a child's small blocks do not go into the holes of the template's malloc heap") {
-  const Daemon daemon(default_jdk(), with_fixtures());
-  CHECK(std::stoi(output_of(daemon.spawn("Shortcuts", {"malloc"}))) < 30);
+  const TempDir folder;
+  const Daemon daemon(default_jdk(), with_fixtures({"--preload", folder.write("preload", "Shortcuts$Holes")}));
+  CHECK(std::stoi(output_of(daemon.spawn("Shortcuts", {"malloc"}))) < 100);
 }
 
 TEST_CASE("a spare serves the next request, and first copies the pages that the last app wrote") {

@@ -1,7 +1,6 @@
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -43,16 +42,38 @@ public final class Shortcuts {
     }
   }
 
-  /** Asks malloc for 1,000 blocks that take 48 bytes each, and so would fit on 12 or 13 pages. */
-  private static int countPagesOfSmallBlocks() throws ReflectiveOperationException {
+  private static long callUnsafe(String name, long argument) throws ReflectiveOperationException {
     Class<?> unsafeClass = Class.forName("sun.misc.Unsafe");
     Field instance = unsafeClass.getDeclaredField("theUnsafe");
     instance.setAccessible(true);
-    Method allocate = unsafeClass.getMethod("allocateMemory", long.class);
-    Set<Long> pages = new HashSet<>();
-    for (int i = 0; i < 1000; i++) {
-      pages.add((Long) allocate.invoke(instance.get(null), 40L) / 4096);
+    return unsafeClass.getMethod(name, long.class).invoke(instance.get(null), argument) instanceof Long result ? result :
+        0;
     }
-    return pages.size();
+
+    /** Leaves a hole of 48 bytes on each of about 1,000 pages of malloc's. */
+    static final class Holes {
+      static {
+        try {
+          long[] blocks = new long[1000];
+          for (int i = 0; i < blocks.length; i++) {
+            blocks[i] = callUnsafe("allocateMemory", 40);
+            callUnsafe("allocateMemory", 4000);
+          }
+          for (long block : blocks) {
+            callUnsafe("freeMemory", block);
+          }
+        } catch (ReflectiveOperationException e) {
+          throw new IllegalStateException(e);
+        }
+      }
+    }
+
+    /** Asks malloc for 1,000 blocks that take 48 bytes each, and so would fit on 12 or 13 pages. */
+    private static int countPagesOfSmallBlocks() throws ReflectiveOperationException {
+      Set<Long> pages = new HashSet<>();
+      for (int i = 0; i < 1000; i++) {
+        pages.add(callUnsafe("allocateMemory", 40) / 4096);
+      }
+      return pages.size();
+    }
   }
-}
