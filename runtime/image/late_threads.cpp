@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/signal_mask.h"
 #include "runtime/fork/frozen/parking.h"
 #include "runtime/image/redirect.h"
 
@@ -81,11 +82,14 @@ void revive_late_threads(std::chrono::milliseconds longest_delay) noexcept {
   constexpr std::string_view kFailure = "Error occurred during initialization of VM\nunable to create native thread\n";
   const std::array<long, 2> timeout{0, static_cast<long>(std::chrono::nanoseconds(longest_delay).count())};
   syscall(SYS_futex, &late_threads, FUTEX_WAIT_PRIVATE, LateThreads::kParked, timeout.data());
+  // A new thread inherits our signal mask, and a signal's frame would overflow the small stack on which it starts.
+  const sigset_t usual = block_all_signals();
   if (revive_threads() != 0) {
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kFailure.data(), kFailure.size());
     _exit(1);
   }
   release_threads();
+  set_signal_mask(usual);
   announce(LateThreads::kRunning);
 }
 

@@ -15,7 +15,8 @@ namespace {
 jvmtiEnv* suspender = nullptr;
 
 void check_suspender(jvmtiError error, std::string_view action) {
-  if (error == JVMTI_ERROR_NONE || error == JVMTI_ERROR_THREAD_NOT_ALIVE) return;
+  // The phase is wrong if a signal is ending the JVM.
+  if (error == JVMTI_ERROR_NONE || error == JVMTI_ERROR_THREAD_NOT_ALIVE || error == JVMTI_ERROR_WRONG_PHASE) return;
   throw Error(concat("cannot ", action, " the program's threads: JVMTI error ", static_cast<int>(error)));
 }
 

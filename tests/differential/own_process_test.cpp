@@ -159,6 +159,19 @@ TEST_CASE("an exit handler that a foreign call registered is run") {
             .out == "handled\n");
 }
 
+TEST_CASE("signals that arrive while an app's threads are being revived do no harm") {
+  const ZjavaRig& rig = ZjavaRig::shared(default_jdk());
+  Command command = rig.zjava({.argv = probe("Context.launcher")});
+  output_of(command);
+  // The JVM has a handler for SIGPIPE, which does nothing.
+  command.before_exec = [] { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); };
+  for (int attempt = 0; attempt < 30; ++attempt) {
+    Process app(command);
+    while (app.running()) app.signal(SIGPIPE);
+    REQUIRE(app.wait() == Result{.out = "forked\n"});
+  }
+}
+
 TEST_CASE("the warm-up of a jar has what the manifest grants, and only -jar gets it") {
   const ZjavaRig rig(EACH_JDK());
   const TempDir folder;

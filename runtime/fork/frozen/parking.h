@@ -52,7 +52,7 @@ void continue_as_thread(const KernelThreadState& state) noexcept;
 void block_in_parked_threads(int signal) noexcept;
 
 // In the child, creates a new kernel thread for each parked thread, and gives its id to glibc and HotSpot. The new
-// threads wait for release_threads(). Returns 0 or an errno.
+// threads wait for release_threads(). The caller must have all signals blocked. Returns 0 or an errno.
 int revive_threads() noexcept;
 // Does that for ProcessSurvey::main_thread alone. A later revive_threads() then does it for the others.
 int revive_main_thread() noexcept;
