@@ -50,14 +50,14 @@ public final class Shortcuts {
         0;
     }
 
-    /** Leaves a hole of 48 bytes on each of about 1,000 pages of malloc's. */
+    /** Leaves four holes of 48 bytes on each of about 5,000 pages of malloc's. */
     static final class Holes {
       static {
         try {
-          long[] blocks = new long[1000];
+          long[] blocks = new long[20_000];
           for (int i = 0; i < blocks.length; i++) {
             blocks[i] = callUnsafe("allocateMemory", 40);
-            callUnsafe("allocateMemory", 4000);
+            callUnsafe("allocateMemory", 1000);
           }
           for (long block : blocks) {
             callUnsafe("freeMemory", block);
