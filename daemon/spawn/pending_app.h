@@ -15,7 +15,7 @@ struct PendingApp {
   // Adds the heap flag to the descriptors if the request asks for one. Throws Error.
   PendingApp(AdmittedRequest request, Preparation prepared, Moment arrived);
 
-  // Names what the request has otherwise than the program's code found it in `source`.
+  // Names the first way in which the request differs from what the program's code read in the template `source`.
   [[nodiscard]] std::optional<std::string> difference_from_source() const;
 
   // Gives the request to `child`, which is a fork of `source`. Throws Error.

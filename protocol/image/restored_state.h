@@ -9,7 +9,7 @@
 
 namespace zygote {
 
-// What a checkpoint that a daemon restores needs beyond its Program.
+// When a daemon restores a checkpoint, the app needs these besides its Program.
 struct DaemonLink {
   int32_t socket = -1;  // for its ChildReport
   std::optional<int32_t> heap_flag;

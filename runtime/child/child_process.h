@@ -10,7 +10,7 @@ namespace zygote {
 // Returns what /proc/PID/cmdline is to show.
 std::vector<std::string> command_line_of(const SpawnRequest& request);
 
-// A restored checkpoint calls this if the process that restored it had taken the request's terminal.
+// A restored checkpoint calls this if the request's terminal became its controlling terminal before the restore.
 void note_own_terminal();
 
 // The template fills the low descriptor numbers with /dev/null. They normally stay taken until the request's

@@ -27,7 +27,7 @@ std::vector<FileStamp> take_recent_file_reads();
 std::set<std::string> take_relative_paths();
 
 // Returns the stamps on which a checkpoint depends: those of the files that the app has read, listed or looked for.
-// It leaves out the system's own files, those that the app writes, and which names their folders have.
+// It leaves out the system's own files, the files that the app writes, and the listings of the folders that hold those.
 std::vector<FileStamp> inputs_of_running_app(const std::vector<std::string>& vm_options);
 
 // Stops noting, and returns the stamps of the files. A file that the code wrote before it read it is left out.

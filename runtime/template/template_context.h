@@ -32,8 +32,8 @@ struct TemplateContext {
   // Accepts the files that a restored template has found in place of those that it read. Their contents are the same.
   void update_stamps(std::span<const FileStamp> stamps);
 
-  const int
-      control;  // This is the template's socket to the daemon. It is closed in children, and is -1 without a daemon.
+  // This is the template's socket to the daemon. It is closed in children, and is -1 without a daemon.
+  const int control;
   const TemplateSpec spec;
   std::map<std::string, FileStamp> inputs;
   VirtualMachine vm;
