@@ -15,10 +15,13 @@ final class AppThreads {
       // The repairs need their locks, or change what their methods may just have read.
       "java.net.InetAddress", "java.security.SecureRandom", "java.util.Properties", "java.util.Random",
       "java.util.TaskQueue", "java.util.TimeZone", "java.util.Timer", "java.util.concurrent.ThreadLocalRandom",
-      // The repairs link lambdas and use reflection, which needs their locks.
-      "java.lang.invoke.MethodHandleNatives", "java.lang.invoke.MethodType",
+      // The repairs link lambdas and use reflection, which needs its locks.
+      "java.lang.invoke.MethodHandleNatives",
       // A virtual thread goes on running when its carrier is suspended.
       "jdk.internal.vm.Continuation");
+
+  /** The methods in which a ConcurrentHashMap holds a lock to put or remove an entry. A look-up takes none. */
+  private static final Set<String> LOCKING_METHODS_OF_MAP = Set.of("putVal", "replaceNode");
 
   private final List<Thread> threadsOfVm = new ArrayList<>(ThreadAudit.liveThreads());
 
@@ -72,10 +75,15 @@ final class AppThreads {
   }
 
   private static boolean isUnsafe(StackTraceElement[] stack) {
+    boolean isChangingMap = false;
     for (StackTraceElement frame : stack) {
-      boolean isPolling =
-          frame.getClassName().equals("java.lang.ref.ReferenceQueue") && frame.getMethodName().equals("poll");
-      if (isPolling || UNSAFE_CLASSES.contains(frame.getClassName())) {
+      String type = frame.getClassName();
+      isChangingMap |= type.equals("java.util.concurrent.ConcurrentHashMap")
+          && LOCKING_METHODS_OF_MAP.contains(frame.getMethodName());
+      // The repairs add to the table of method types too.
+      boolean isChangingMethodTypes = isChangingMap && type.equals("java.lang.invoke.MethodType");
+      boolean isPolling = type.equals("java.lang.ref.ReferenceQueue") && frame.getMethodName().equals("poll");
+      if (isChangingMethodTypes || isPolling || UNSAFE_CLASSES.contains(type)) {
         return true;
       }
     }
