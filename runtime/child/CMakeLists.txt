@@ -1,4 +1,5 @@
 add_library(zygote_child STATIC
+  agent_watch.cpp
   app.cpp
   child_process.cpp
   exit.cpp

@@ -9,6 +9,7 @@
 #include "Host_jni.h"
 #include "VmProperties_jni.h"
 #include "base/error.h"
+#include "runtime/child/agent_watch.h"
 #include "runtime/child/exit.h"
 #include "runtime/child/gc_times.h"
 #include "runtime/child/process_info.h"
@@ -112,8 +113,11 @@ void Host::afterShutdownHooks(JNIEnv* env) { after_shutdown_hooks(env); }
 
 std::span<const RegJNIRec> runtime_natives() {
   static const std::array kTable{REG_JNI(register_zygote_internal_Host),
-                                 REG_JNI(register_zygote_internal_HiddenClasses), gc_times_natives(),
-                                 process_info_natives(), program_threads_natives()};
+                                 REG_JNI(register_zygote_internal_HiddenClasses),
+                                 gc_times_natives(),
+                                 process_info_natives(),
+                                 program_threads_natives(),
+                                 agent_watch_natives()};
   return kTable;
 }
 

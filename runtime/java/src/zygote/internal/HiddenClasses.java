@@ -168,8 +168,7 @@ final class HiddenClasses {
    */
   private Class<?> find(String name) {
     Entry entry = ENTRIES.get(name);
-    boolean hasAgent = agentSupport != null && agentSupport.isInitialized();
-    if (entry == null || hasAgent || DEFINED_BY_OTHER_LOADERS.contains(name) || !admit(entry)) {
+    if (entry == null || Agents.mayTransform(name) || DEFINED_BY_OTHER_LOADERS.contains(name) || !admit(entry)) {
       return null;
     }
     for (Class<?> supertype : entry.supertypes) {

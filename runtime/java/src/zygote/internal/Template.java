@@ -20,6 +20,7 @@ final class Template {
     ModulePath.watch();
     ShutdownHooks.install();
     MappedFiles.install();
+    Agents.install();
   }
 
   /**

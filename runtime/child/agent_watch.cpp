@@ -1,0 +1,53 @@
+#include "runtime/child/agent_watch.h"
+
+#include <array>
+
+#include "Agents_jni.h"
+#include "base/text.h"
+#include "runtime/template/host_natives.h"
+#include "runtime/template/template_context.h"
+
+namespace zygote {
+namespace {
+
+// Calls the JDK's own code for a native method of InstrumentationImpl. That class loads the library as it initializes.
+template <class... Arguments>
+void call_original(const char* method, JNIEnv* env, jobject self, Arguments... arguments) {
+  TemplateContext::instance().vm.jdk_function<void(JNIEnv*, jobject, Arguments...)>(
+      "libinstrument.so", concat("Java_sun_instrument_InstrumentationImpl_", method).c_str())(env, self, arguments...);
+}
+
+void note_transformer(const char* method, JNIEnv* env, jobject self, jlong agent, jboolean has_any) {
+  jni::guard(env, [&] {
+    internal::Agents::noteTransformer(env, self);
+    call_original(method, env, self, agent, has_any);
+  });
+}
+
+void JNICALL set_has_transformers(JNIEnv* env, jobject self, jlong agent, jboolean has_any) {
+  note_transformer("setHasTransformers", env, self, agent, has_any);
+}
+
+void JNICALL set_has_retransformers(JNIEnv* env, jobject self, jlong agent, jboolean has_any) {
+  note_transformer("setHasRetransformableTransformers", env, self, agent, has_any);
+}
+
+void JNICALL append_jar(JNIEnv* env, jobject self, jlong agent, jstring path, jboolean is_for_boot_loader) {
+  jni::guard(env, [&] {
+    if (is_for_boot_loader == JNI_TRUE) internal::Agents::noteBootJar(env, path);
+    call_original("appendToClassLoaderSearch0", env, self, agent, path, is_for_boot_loader);
+  });
+}
+
+}  // namespace
+
+void internal::Agents::intercept(JNIEnv* env, jclass instrumentation) {
+  replace_natives(env, instrumentation,
+                  std::array{jni::native_method("setHasTransformers", "(JZ)V", set_has_transformers),
+                             jni::native_method("setHasRetransformableTransformers", "(JZ)V", set_has_retransformers),
+                             jni::native_method("appendToClassLoaderSearch0", "(JLjava/lang/String;Z)V", append_jar)});
+}
+
+RegJNIRec agent_watch_natives() { return REG_JNI(register_zygote_internal_Agents); }
+
+}  // namespace zygote
