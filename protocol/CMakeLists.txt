@@ -1,7 +1,7 @@
 add_library(zygote_protocol STATIC
-  class_list.cpp
   codec.cpp
   frame.cpp
+  profile.cpp
   request_descriptors.cpp
 )
 target_link_libraries(zygote_protocol PUBLIC zygote_base zygote_json)

@@ -24,7 +24,7 @@
 #include "cli/zjava/folders.h"
 #include "cli/zjava/headroom.h"
 #include "cli/zjava/inventory.h"
-#include "protocol/class_list.h"
+#include "protocol/profile.h"
 
 namespace zygote {
 namespace {
@@ -61,7 +61,7 @@ pid_t spawn_program(const std::vector<std::string>& words, const std::vector<std
 // A profile is only a cache. If the template would refuse it, it is deleted and then learned again.
 void discard_unusable_profile(const std::string& path) {
   try {
-    read_class_list(path);
+    forget_changed_loaders(path);
   } catch (const Error&) {
     static_cast<void>(std::remove(path.c_str()));
   }

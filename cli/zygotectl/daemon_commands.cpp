@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "cli/zjava/inventory.h"
 #include "cli/zjava/real_java.h"
-#include "protocol/class_list.h"
 #include "protocol/codec.h"
+#include "protocol/profile.h"
 
 namespace zygote {
 namespace {

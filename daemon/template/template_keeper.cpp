@@ -5,7 +5,7 @@
 
 #include "base/log/log.h"
 #include "base/text.h"
-#include "protocol/class_list.h"
+#include "protocol/profile.h"
 
 namespace zygote {
 

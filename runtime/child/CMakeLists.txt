@@ -10,6 +10,7 @@ add_library(zygote_child STATIC
   prefault.cpp
   process_info.cpp
   process_title.cpp
+  profile_recording.cpp
   trial.cpp
 )
 # A child is the template's program at a later time, so these two libraries call each other.

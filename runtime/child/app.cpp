@@ -236,6 +236,7 @@ Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handove
     adapt_to_own_process(env, context, app);
     if (!app.working_set_file.empty()) prepare_to_save_working_set(app.working_set_file, app.working_set_heading);
     begin_app(env, {.profile = app.profile,
+                    .records_loaders = true,
                     .memory_keeper = app.may_leave_orphan ? MemoryKeeper::kOrphan : MemoryKeeper::kNone});
   } catch (const jni::PendingException&) {
     take_way_out(handover);

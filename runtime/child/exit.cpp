@@ -21,10 +21,9 @@
 #include "base/paths.h"
 #include "base/signal_mask.h"
 #include "base/text.h"
-#include "protocol/class_list.h"
 #include "runtime/child/child_process.h"
 #include "runtime/child/prefault.h"
-#include "runtime/hotspot/loaded_classes.h"
+#include "runtime/child/profile_recording.h"
 #include "runtime/template/exit_trap.h"
 #include "runtime/template/template_context.h"
 
@@ -34,7 +33,7 @@ namespace {
 std::atomic<bool> records_profile = false;
 // These are never freed, so that exit() cannot destroy them while another thread uses them.
 const AppDuties* duties_of_app = nullptr;
-const std::vector<std::string>* classes_of_template = nullptr;
+const ProfileRecording* recording = nullptr;
 bool start_allows_fast_exit = false;
 size_t libraries_of_runtime = 0;
 thread_local std::optional<int> status_of_main;
@@ -111,23 +110,13 @@ void defer_freeing_memory() {
   clone(outlive_app, stack.data() + stack.size(), CLONE_VM | parent | SIGCHLD, nullptr);
 }
 
-void record_profile(JNIEnv* env) {
-  try {
-    std::vector<std::string> added;
-    std::ranges::set_difference(loaded_class_names(env), *classes_of_template, std::back_inserter(added));
-    add_to_profile(duties_of_app->profile, added);
-  } catch (const std::exception&) {
-    env->ExceptionClear();  // A failure to record the profile must not change the app's result.
-  }
-}
-
 // Exits the process at once if HotSpot's shutdown can be skipped. Otherwise it returns, and the caller must shut the
 // JVM down in full.
 void end_app(JNIEnv* env, int status) {
   if (!TemplateContext::instance().is_app) return;
   shield_subprocesses_from_sighup();
   record_working_set();
-  if (records_profile.exchange(false)) record_profile(env);
+  if (records_profile.exchange(false)) recording->finish(env, duties_of_app->profile);
   if (!can_skip_vm_shutdown(env)) return;
   const bool may_keep_memory =
       duties_of_app->memory_keeper != MemoryKeeper::kNone && ask_java(env, internal::MappedFiles::areAbsent);
@@ -149,7 +138,7 @@ void note_loaded_libraries() {
 void begin_app(JNIEnv* env, AppDuties duties) {
   duties_of_app = new AppDuties(std::move(duties));
   records_profile = !duties_of_app->profile.empty();
-  if (records_profile) classes_of_template = new std::vector(loaded_class_names(env));
+  if (records_profile) recording = new ProfileRecording(env, duties_of_app->records_loaders);
   TemplateContext::instance().is_app = true;
   TemplateContext::instance().is_app.notify_one();
 }

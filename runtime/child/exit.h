@@ -18,6 +18,8 @@ enum class MemoryKeeper { kNone, kChildOfDaemon, kOrphan };
 
 struct AppDuties {
   std::string profile;  // where to add the classes that the app has loaded when it ends, or empty
+  // A template reads the jars of the program's own loaders with its own rights, so a daemon's apps do not name them.
+  bool records_loaders = false;
   MemoryKeeper memory_keeper = MemoryKeeper::kNone;
 };
 

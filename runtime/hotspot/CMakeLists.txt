@@ -2,12 +2,15 @@
 add_library(zygote_hotspot STATIC
   field_reads.cpp
   loaded_classes.cpp
+  loader_data.cpp
   local_symbols.cpp
+  metadata.cpp
   method_data.cpp
   profile_room.cpp
   startup_tiers.cpp
   vm_clock.cpp
   vm_structs.cpp
   vm_threads.cpp
+  white_box.cpp
 )
-target_link_libraries(zygote_hotspot PUBLIC zygote_jni ${CMAKE_DL_LIBS} PRIVATE zygote_process)
+target_link_libraries(zygote_hotspot PUBLIC zygote_jni zygote_protocol ${CMAKE_DL_LIBS} PRIVATE zygote_process)

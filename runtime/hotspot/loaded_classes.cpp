@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "runtime/hotspot/metadata.h"
+#include "runtime/natives/jni/calls.h"
 #include "runtime/natives/jni/exceptions.h"
 
 namespace zygote {
@@ -42,6 +44,35 @@ std::string binary_name(jvmtiEnv* tool, jclass type) {
   return name;
 }
 
+// Compiling twice as many methods gains nothing. HotSpot itself would wait for 200 calls.
+std::set<std::string> hot_methods(VmClass type) {
+  constexpr uint32_t kFewestCalls = 40;
+  constexpr uint32_t kLoopTurnsPerCall = 10;
+  std::set<std::string> labels;
+  for (const VmMethod method : type.methods()) {
+    const VmMethod::Counts counts = method.counts();
+    if (counts.calls + counts.loop_turns / kLoopTurnsPerCall >= kFewestCalls) labels.insert(method.label());
+  }
+  labels.erase("<clinit>()V");
+  return labels;
+}
+
+// Takes over a list that JVMTI has returned, and visits the classes in it that can be loaded by name.
+void visit_classes(JNIEnv* env, jvmtiEnv* tool, std::span<jclass> classes,
+                   const std::function<void(ProfiledClass, jobject)>& visit) {
+  const ToolMemory<jclass> owner(classes.data(), {tool});
+  for (jclass each : classes) {
+    const jni::LocalRef<jclass> type(env, each);
+    jobject found = nullptr;
+    check_tool(tool->GetClassLoader(type.get(), &found), "find a class's loader");
+    const jni::LocalRef<jobject> loader(env, found);
+    std::string name = binary_name(tool, type.get());
+    const bool is_generated = name.find("$Proxy") != std::string::npos && name.find("proxy") != std::string::npos;
+    if (name.empty() || is_generated || name.starts_with("zygote.")) continue;
+    visit({.name = std::move(name), .methods = hot_methods(VmClass::of(env, type.get()))}, loader.get());
+  }
+}
+
 }  // namespace
 
 jvmtiEnv* new_jvmti_env(JavaVM* vm) {
@@ -50,27 +81,30 @@ jvmtiEnv* new_jvmti_env(JavaVM* vm) {
   return static_cast<jvmtiEnv*>(tool);
 }
 
-std::vector<std::string> loaded_class_names(JNIEnv* env) {
+bool is_built_in_loader(JNIEnv* env, jobject loader) {
+  static jni::JavaClass built_in("jdk/internal/loader/BuiltinClassLoader");
+  return loader == nullptr || env->IsInstanceOf(loader, built_in.get(env)) == JNI_TRUE;
+}
+
+std::vector<ProfiledClass> profile_built_in_classes(JNIEnv* env) {
   jvmtiEnv* const tool = tool_interface_of(env);
-  const jni::LocalRef<jclass> built_in = jni::adopt(env, env->FindClass("jdk/internal/loader/BuiltinClassLoader"));
   jint count = 0;
   jclass* classes = nullptr;
   check_tool(tool->GetLoadedClasses(&count, &classes), "list the loaded classes");
-  const ToolMemory<jclass> owner(classes, {tool});
+  std::vector<ProfiledClass> found;
+  visit_classes(env, tool, {classes, static_cast<size_t>(count)}, [&](ProfiledClass each, jobject loader) {
+    if (is_built_in_loader(env, loader)) found.push_back(std::move(each));
+  });
+  std::ranges::sort(found, {}, &ProfiledClass::name);
+  return found;
+}
 
-  std::vector<std::string> names;
-  for (jclass each : std::span(classes, static_cast<size_t>(count))) {
-    const jni::LocalRef<jclass> type(env, each);
-    jobject found = nullptr;
-    check_tool(tool->GetClassLoader(type.get(), &found), "find a class's loader");
-    const jni::LocalRef<jobject> loader(env, found);
-    if (loader && env->IsInstanceOf(loader.get(), built_in.get()) == JNI_FALSE) continue;
-    std::string name = binary_name(tool, type.get());
-    const bool is_generated = name.find("$Proxy") != std::string::npos && name.find("proxy") != std::string::npos;
-    if (!name.empty() && !is_generated && !name.starts_with("zygote.")) names.push_back(std::move(name));
-  }
-  std::ranges::sort(names);
-  return names;
+void visit_classes_of_loader(JNIEnv* env, jobject loader, const std::function<void(ProfiledClass, jobject)>& visit) {
+  jvmtiEnv* const tool = tool_interface_of(env);
+  jint count = 0;
+  jclass* classes = nullptr;
+  check_tool(tool->GetClassLoaderClasses(loader, &count, &classes), "list a loader's classes");
+  visit_classes(env, tool, {classes, static_cast<size_t>(count)}, visit);
 }
 
 // Retransforming a class without a transformer redefines it with the same code. HotSpot discards the compiled code of

@@ -3,9 +3,11 @@
 #include <jni.h>
 #include <jvmti.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "protocol/profile.h"
 #include "runtime/natives/jni/references.h"
 
 namespace zygote {
@@ -14,9 +16,17 @@ namespace zygote {
 // one.
 jvmtiEnv* new_jvmti_env(JavaVM* vm);
 
-// Returns the sorted names of the classes that the boot, platform and system loaders have loaded. Classes that cannot
-// be loaded by name are left out.
-std::vector<std::string> loaded_class_names(JNIEnv* env);
+// Returns whether it is the boot, platform or system loader.
+bool is_built_in_loader(JNIEnv* env, jobject loader);
+
+// Returns the classes that those loaders have loaded, sorted by name, with their hot methods.
+// Classes that cannot be loaded by name are left out.
+std::vector<ProfiledClass> profile_built_in_classes(JNIEnv* env);
+
+// Calls `visit` for each class that the loader has defined or has got from another loader, with that class's own
+// loader.
+void visit_classes_of_loader(JNIEnv* env, jobject loader,
+                             const std::function<void(ProfiledClass, jobject defining_loader)>& visit);
 
 // Discards the compiled code of the class's methods, and of all methods that have inlined them. They run in the
 // interpreter again.

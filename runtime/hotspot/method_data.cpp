@@ -1,36 +1,21 @@
 #include "runtime/hotspot/method_data.h"
 
-#include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <vector>
 
+#include "runtime/hotspot/metadata.h"
 #include "runtime/hotspot/vm_structs.h"
 
 namespace zygote {
 namespace {
 
-std::vector<std::byte*> linked_list(std::byte* first, size_t next_offset) {
-  std::vector<std::byte*> nodes;
-  for (std::byte* node = first; node != nullptr; node = field_at<std::byte*>(node, next_offset)) nodes.push_back(node);
-  return nodes;
-}
-
 std::vector<std::byte*> all_methods() {
   const size_t next_loader = field_offset({"ClassLoaderData"}, "_next");
-  const size_t first_class = field_offset({"ClassLoaderData"}, "_klasses");
-  const size_t next_class = field_offset({"Klass"}, "_next_link");
-  const size_t layout = field_offset({"Klass"}, "_layout_helper");
-  const size_t methods_in_class = field_offset({"InstanceKlass"}, "_methods");
   std::vector<std::byte*> found;
-  for (std::byte* loader : linked_list(*static_field<std::byte*>("ClassLoaderDataGraph", "_head"), next_loader)) {
-    for (std::byte* type : linked_list(field_at<std::byte*>(loader, first_class), next_class)) {
-      const bool is_array = field_at<int32_t>(type, layout) <= 0;
-      std::byte* const methods = is_array ? nullptr : field_at<std::byte*>(type, methods_in_class);
-      if (methods == nullptr) continue;
-      // HotSpot's Array<T> starts with an int for the length. The elements follow, aligned for their type.
-      const auto count = static_cast<size_t>(field_at<int32_t>(methods, 0));
-      std::copy_n(&field_at<std::byte*>(methods, sizeof(void*)), count, std::back_inserter(found));
+  for (std::byte* loader = *static_field<std::byte*>("ClassLoaderDataGraph", "_head"); loader != nullptr;
+       loader = field_at<std::byte*>(loader, next_loader)) {
+    for (const VmClass type : VmClass::all_of_loader(loader)) {
+      for (const VmMethod method : type.methods()) found.push_back(method.address());
     }
   }
   return found;

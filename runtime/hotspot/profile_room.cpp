@@ -21,4 +21,9 @@ size_t room_for_profile(bool is_learned) {
   return classes / (is_learned ? 32 : 8);
 }
 
+size_t room_for_compiled_methods() {
+  constexpr size_t kBytesOfMethod = 2560;
+  return static_cast<size_t>(VmFlag("ReservedCodeCacheSize").get()) / 5 / kBytesOfMethod;
+}
+
 }  // namespace zygote

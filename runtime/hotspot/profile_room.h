@@ -10,4 +10,7 @@ namespace zygote {
 // shared the template.
 size_t room_for_profile(bool is_learned);
 
+// Returns how many methods the template may compile ahead. Most of the code cache must be left to the app.
+size_t room_for_compiled_methods();
+
 }  // namespace zygote

@@ -1,6 +1,7 @@
 #include "runtime/hotspot/startup_tiers.h"
 
 #include <algorithm>
+#include <ctime>
 #include <thread>
 #include <utility>
 
@@ -32,10 +33,22 @@ bool is_about_compilers(const std::string& option) {
   return option == "-Xcomp" || (option.starts_with("-XX:") && (mentions("Tier") || mentions("Compil")));
 }
 
+// Returns false if the JVM has any other reason not to use C2.
+bool only_turns_off_c2(std::span<const std::string> vm_options) {
+  const std::string_view name = *static_field<const char*>("Abstract_VM_Version", "_s_internal_vm_info_string");
+  return name.find("Server VM") != std::string_view::npos &&
+         std::ranges::count(vm_options, "-XX:TieredStopAtLevel=1") > 0 && VmFlag(kHighestTier).get() == 1 &&
+         VmFlag("TieredCompilation").get() != 0 && VmFlag("NeverActAsServerClassMachine").get() == 0 &&
+         std::ranges::none_of(vm_options,
+                              [](const std::string& option) { return option.starts_with("-XX:CompilationMode"); });
+}
+
 }  // namespace
 
 StartupTiers::StartupTiers(std::span<const std::string> vm_options, Duration boot)
-    : is_enabled_(std::ranges::none_of(vm_options, is_about_compilers)), boot_(boot) {
+    : is_enabled_(std::ranges::none_of(vm_options, is_about_compilers)),
+      is_limited_to_c1_(only_turns_off_c2(vm_options)),
+      boot_(boot) {
   // On a small machine, the JVM may have decided by itself to use only C1.
   is_enabled_ = is_enabled_ && VmFlag(kHighestTier).get() == 4;
   set(kCallNotifyLog, kManyCalls);
@@ -43,6 +56,13 @@ StartupTiers::StartupTiers(std::span<const std::string> vm_options, Duration boo
 }
 
 bool StartupTiers::children_inherit_profiling_data() const { return !is_enabled_ && VmFlag(kHighestTier).get() > 2; }
+
+std::optional<int> StartupTiers::tier_of_new_code() const {
+  if (VmFlag("UseCompiler").get() == 0) return std::nullopt;
+  if (is_enabled_) return 2;
+  // If the user has an opinion about the compilers, we keep to the one common case.
+  return is_limited_to_c1_ ? std::optional(1) : std::nullopt;
+}
 
 void StartupTiers::hold() {
   set(kLoopNotifyLog, kManyTurns);
@@ -120,6 +140,12 @@ void StartupTiers::restore(std::string_view flag) {
   if (!is_enabled_) return;
   const auto& [found, usual] = usual_values_.at(flag);
   found.set(usual);
+}
+
+StartupTiers::Duration thread_cpu_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 }  // namespace zygote

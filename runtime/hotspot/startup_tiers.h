@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,6 +43,9 @@ class StartupTiers {
   // Returns whether the JIT gathers profiling data in the template, which children then inherit. That happens if an
   // option about the compilers has turned this class off.
   [[nodiscard]] bool children_inherit_profiling_data() const;
+  // Returns the tier at which HotSpot would now first compile a method, or nothing if that is not one of C1's.
+  [[nodiscard]] std::optional<int> tier_of_new_code() const;
+
   [[nodiscard]] bool has_warmed_up() const { return warm_up_ > Duration::zero(); }
 
   // Call this when the app starts. It blocks while the app is starting up, and returns once the JIT has its usual
@@ -54,10 +58,14 @@ class StartupTiers {
   void restore(std::string_view flag);
 
   bool is_enabled_;
+  bool is_limited_to_c1_;
   std::map<std::string_view, std::pair<VmFlag, intptr_t>> usual_values_;
   Duration boot_;
   Duration warm_up_{};
   Duration class_load_{};
 };
+
+// Unlike elapsed time, CPU time does not depend on how busy the machine is.
+StartupTiers::Duration thread_cpu_time();
 
 }  // namespace zygote

@@ -60,28 +60,33 @@ size_t size_of_class(std::string_view name) {
 }
 
 VmFlag::VmFlag(std::string_view name) {
-  enum Type { kInt = 1, kUint, kIntx, kUintx, kUint64, kSize };
+  enum Type { kBool, kInt, kUint, kIntx, kUintx, kUint64, kSize };
   const size_t stride = size_of_class("JVMFlag");
   const size_t name_offset = field_offset({"JVMFlag"}, "_name");
   for (std::byte* flag = *static_field<std::byte*>("JVMFlag", "flags"); field_at<char*>(flag, name_offset) != nullptr;
        flag += stride) {
     if (name != field_at<char*>(flag, name_offset)) continue;
     const int type = field_at<int>(flag, field_offset({"JVMFlag"}, "_type"));
-    if (type < kInt || type > kSize || type == kUint64) break;
+    if (type < kBool || type > kSize || type == kUint64) break;
     address_ = field_at<void*>(flag, field_offset({"JVMFlag"}, "_addr"));
-    is_word_ = type >= kIntx;
+    bytes_ = type == kBool ? sizeof(bool) : (type >= kIntx ? sizeof(intptr_t) : sizeof(int));
     return;
   }
   throw Error(concat("this VM cannot be forked: it has no flag ", name));
 }
 
-intptr_t VmFlag::get() const { return is_word_ ? *static_cast<intptr_t*>(address_) : *static_cast<int*>(address_); }
+intptr_t VmFlag::get() const {
+  if (bytes_ == sizeof(bool)) return *static_cast<bool*>(address_) ? 1 : 0;
+  return bytes_ == sizeof(int) ? *static_cast<int*>(address_) : *static_cast<intptr_t*>(address_);
+}
 
 void VmFlag::set(intptr_t value) const {
-  if (is_word_) {
-    *static_cast<intptr_t*>(address_) = value;
-  } else {
+  if (bytes_ == sizeof(bool)) {
+    *static_cast<bool*>(address_) = value != 0;
+  } else if (bytes_ == sizeof(int)) {
     *static_cast<int*>(address_) = static_cast<int>(value);
+  } else {
+    *static_cast<intptr_t*>(address_) = value;
   }
 }
 

@@ -27,7 +27,7 @@ T* static_field(std::string_view class_name, std::string_view field) {
   return static_cast<T*>(static_field_address(class_name, field));
 }
 
-// One of the JVM's -XX flags whose value is an integer. set() bypasses the JVM's own range check.
+// One of the JVM's -XX flags whose value is an integer or a Boolean. set() bypasses the JVM's own range check.
 class VmFlag {
  public:
   // Throws Error if this VM has no such flag.
@@ -38,7 +38,7 @@ class VmFlag {
 
  private:
   void* address_ = nullptr;
-  bool is_word_ = false;  // The value is as wide as a pointer if this is true, and is an int otherwise.
+  size_t bytes_ = 0;
 };
 
 class VmStructs {

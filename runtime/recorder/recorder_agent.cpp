@@ -7,7 +7,7 @@
 #include <exception>
 #include <string>
 
-#include "protocol/class_list.h"
+#include "protocol/profile.h"
 #include "runtime/hotspot/loaded_classes.h"
 #include "runtime/hotspot/vm_structs.h"
 
@@ -30,7 +30,7 @@ void hide_from_program() {
 
 void JNICALL on_vm_death(jvmtiEnv* /*tool*/, JNIEnv* env) {
   try {
-    add_to_profile(*profile_path, loaded_class_names(env));
+    add_to_profile(*profile_path, {.classes = profile_built_in_classes(env)});
   } catch (const std::exception&) {
     env->ExceptionClear();  // A failure to record the profile must not change the program's result.
   }

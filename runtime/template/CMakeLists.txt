@@ -1,12 +1,16 @@
 add_library(zygote_template STATIC
+  ahead_of_time.cpp
   boot.cpp
   checkpoint_server.cpp
+  custom_loaders.cpp
+  definitions.cpp
   exit_trap.cpp
   fork_point.cpp
   hidden_classes.cpp
   host_natives.cpp
   main_thread.cpp
   observer.cpp
+  profile_loading.cpp
   program_threads.cpp
   system_inputs.cpp
   template.cpp

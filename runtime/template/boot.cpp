@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
 #include "PropertyTrace_jni.h"
 #include "Template_jni.h"
@@ -13,10 +12,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "protocol/class_list.h"
+#include "protocol/profile.h"
 #include "runtime/child/exit.h"
 #include "runtime/child/main_method.h"
-#include "runtime/hotspot/profile_room.h"
 #include "runtime/hotspot/vm_clock.h"
 #include "runtime/hotspot/vm_threads.h"
 #include "runtime/image/file_reads.h"
@@ -25,6 +23,8 @@
 #include "runtime/template/exit_trap.h"
 #include "runtime/template/host_natives.h"
 #include "runtime/template/observer.h"
+#include "runtime/template/profile_loading.h"
+#include "runtime/template/silence.h"
 
 namespace zygote {
 namespace {
@@ -32,23 +32,6 @@ namespace {
 using internal::Template;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
-
-// Discards standard output while it exists, and sends standard error to a file.
-class Silence {
- public:
-  explicit Silence(int errors) {
-    dup2(open_file("/dev/null", O_WRONLY).get(), STDOUT_FILENO);
-    dup2(errors, STDERR_FILENO);
-  }
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-  ~Silence() {
-    for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) dup2(log_.get(), fd);
-  }
-
- private:
-  UniqueFd log_ = duplicate(STDERR_FILENO);
-};
 
 // Returns the lines with which the JDK has warned, before any other output, of a use of sun.misc.Unsafe or the like.
 std::string leading_warnings(std::string_view errors) {
@@ -62,34 +45,8 @@ std::string leading_warnings(std::string_view errors) {
   return std::string(errors.substr(0, end));
 }
 
-// Unlike elapsed time, CPU time does not depend on how busy the machine is.
-StartupTiers::Duration thread_cpu_time() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
-
 jni::LocalRef<jstring> installed_path(JNIEnv* env, std::string_view relative_path) {
   return platform_string(env, installed_file(relative_path));
-}
-
-jint load_profile(JNIEnv* env, TemplateContext& context) {
-  if (!context.spec.profile) return 0;
-  const Profile& profile = *context.spec.profile;
-  std::vector<std::string> classes =
-      profile.is_learned ? read_learned_profile(profile.path) : read_class_list(profile.path);
-  if (const size_t room = room_for_profile(profile.is_learned); classes.size() > room) {
-    context.report_progress(concat("the limits on the heap and the metaspace leave room for only ", room, " of the ",
-                                   classes.size(), " classes of the profile"));
-    classes.resize(profile.is_learned ? 0 : room);
-  }
-  if (classes.empty()) return 0;
-  context.report_progress(concat("loading the ", classes.size(), " classes of the profile"));
-  const StartupTiers::Duration start = thread_cpu_time();
-  const jint loaded =
-      Template::loadProfile(env, context.java.get(), jni::to_java_strings(env, classes).get(), profile.is_learned);
-  context.tiers->note_class_load((thread_cpu_time() - start) / std::max(loaded, 1));
-  return loaded;
 }
 
 // Runs one round of a warm-up. The first round starts with nothing initialized or compiled, and every app is spared
@@ -252,11 +209,14 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   context.java = {env,
                   Template::construct(env, jni::to_java_strings(env, spec.class_path, platform_string).get()).get()};
 
-  const jint loaded = load_profile(env, context);
+  ProfileContents profile = choose_from_profile(context);
+  const jint loaded = load_profile(env, context, profile);
   // A warm-up gets just the code compiled that its program needs. Warming up the JDK as well would only add memory,
   // which each child would copy in a full garbage collection.
   if (!has_warm_up) warm_jdk(env, context, loaded);
-  Template::hideBootEffects(env, context.java.get(), installed_path(env, "lib/zygote/parent-loader.jar").get());
+  const jni::LocalRef<jstring> boot_classes = installed_path(env, "lib/zygote/boot-classes.jar");
+  if (!has_warm_up && loaded > 0) compile_profile(env, context, std::exchange(profile, {}), boot_classes.get());
+  Template::hideBootEffects(env, context.java.get(), boot_classes.get());
   if (spec.runs_application_code()) Template::watchLateProperties(env, context.java.get());
   note_loaded_libraries();
   if (spec.platform) announce_template(env);

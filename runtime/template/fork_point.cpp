@@ -16,6 +16,7 @@
 #include "runtime/hotspot/vm_threads.h"
 #include "runtime/image/file_reads.h"
 #include "runtime/image/late_threads.h"
+#include "runtime/image/opened_jars.h"
 #include "runtime/natives/lifecycle.h"
 #include "runtime/template/system_inputs.h"
 #include "runtime/template/tidy_memory.h"
@@ -93,6 +94,7 @@ Program fork_point(JNIEnv* env, TemplateContext& context) {
   const std::vector<std::string> java_threads = jni::to_strings(
       env, internal::Template::prepareToFreeze(env, context.java.get(), context.must_avoid_full_collection).get());
   std::vector<FileStamp> files_read = take_file_reads(context.spec.vm_options);
+  if (context.spec.profile && !context.spec.runs_application_code()) note_opened_jars(context.vm.jdk());
   prepare_for_children(env, context);
   audit_native_threads(context.threads_of_new_vm, java_threads);
   audit_process(std::array{context.control});

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "HiddenClasses_jni.h"
-#include "base/text.h"
+#include "runtime/hotspot/metadata.h"
 #include "runtime/hotspot/vm_structs.h"
 #include "runtime/template/host_natives.h"
 #include "runtime/template/template_context.h"
@@ -74,38 +74,14 @@ jobjectArray JNICALL list_initiated_classes(JNIEnv* env, jobject self, jlong age
   return list_visible_classes("Java_sun_instrument_InstrumentationImpl_getInitiatedClasses0", env, self, agent, loader);
 }
 
-// Replaces a native method of ClassLoader that defines a class, so that HiddenClasses.java hears of each definition
-// first. The method's first two parameters are the loader and the class's name.
-template <class... Rest>
-struct Definer {
-  static inline jclass (*original)(JNIEnv*, jclass, jobject, jstring, Rest...) = nullptr;
-
-  static jclass JNICALL define(JNIEnv* env, jclass self, jobject loader, jstring name, Rest... rest) {
-    jni::guard(env, [&] { internal::HiddenClasses::beforeDefinition(env, loader, name); });
-    return env->ExceptionCheck() == JNI_TRUE ? nullptr : original(env, self, loader, name, rest...);
-  }
-
-  static JNINativeMethod replacing(const char* name, const char* descriptor) {
-    original = TemplateContext::instance().vm.jdk_function<std::remove_pointer_t<decltype(original)>>(
-        "libjava.so", concat("Java_java_lang_ClassLoader_", name).c_str());
-    return jni::native_method(name, descriptor, define);
-  }
-};
-
 }  // namespace
 
 size_t count_revealed_classes() { return revealed_count; }
 
 namespace internal {
 
-jint HiddenClasses::metadataOffset(JNIEnv* /*env*/) {
-  static const int offset = *static_field<int>("java_lang_Class", "_klass_offset");
-  return offset;
-}
-
-jint HiddenClasses::add(JNIEnv* /*env*/, jlong metadata) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): Java has no other type for an address
-  hidden_classes().emplace_back(reinterpret_cast<std::byte*>(static_cast<uintptr_t>(metadata)));
+jint HiddenClasses::add(JNIEnv* env, jclass type) {
+  hidden_classes().emplace_back(VmClass::of(env, type).address());
   return static_cast<jint>(hidden_classes().size() - 1);
 }
 
@@ -121,18 +97,6 @@ void HiddenClasses::reveal(JNIEnv* /*env*/, jint number) {
 
 bool HiddenClasses::isHidden(JNIEnv* /*env*/, jint number) {
   return hidden_classes().at(static_cast<size_t>(number)).is_hidden();
-}
-
-void HiddenClasses::interceptDefinitions(JNIEnv* env, jclass class_loader) {
-  replace_natives(env, class_loader,
-                  std::array{Definer<jbyteArray, jint, jint, jobject, jstring>::replacing(
-                                 "defineClass1",
-                                 "(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"
-                                 "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
-                             Definer<jobject, jint, jint, jobject, jstring>::replacing(
-                                 "defineClass2",
-                                 "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
-                                 "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;")});
 }
 
 void HiddenClasses::interceptClassLists(JNIEnv* env, jclass instrumentation) {

@@ -8,12 +8,16 @@
 #include "HiddenClasses_jni.h"
 #include "Host_jni.h"
 #include "VmProperties_jni.h"
+#include "base/digest.h"
 #include "base/error.h"
 #include "runtime/child/agent_watch.h"
 #include "runtime/child/exit.h"
 #include "runtime/child/gc_times.h"
 #include "runtime/child/process_info.h"
 #include "runtime/hotspot/loaded_classes.h"
+#include "runtime/template/ahead_of_time.h"
+#include "runtime/template/custom_loaders.h"
+#include "runtime/template/definitions.h"
 #include "runtime/template/program_threads.h"
 #include "runtime/template/template_context.h"
 
@@ -73,6 +77,10 @@ jlong Host::seed(JNIEnv* /*env*/) {
   return seed;
 }
 
+jni::LocalRef<jstring> Host::digest(JNIEnv* env, jbyteArray bytes, jint offset, jint length) {
+  return jni::adopt(env, env->NewStringUTF(digest_of(jni::to_bytes(env, bytes, offset, length)).c_str()));
+}
+
 void Host::reinitialize(JNIEnv* env, jclass type) {
   jmethodID initializer = env->GetStaticMethodID(type, "<clinit>", "()V");
   jni::throw_if_pending(env);
@@ -114,6 +122,10 @@ void Host::afterShutdownHooks(JNIEnv* env) { after_shutdown_hooks(env); }
 std::span<const RegJNIRec> runtime_natives() {
   static const std::array kTable{REG_JNI(register_zygote_internal_Host),
                                  REG_JNI(register_zygote_internal_HiddenClasses),
+                                 ahead_of_time_natives(),
+                                 custom_loaders_natives(),
+                                 definitions_natives(),
+                                 loader_data_natives(),
                                  gc_times_natives(),
                                  process_info_natives(),
                                  program_threads_natives(),

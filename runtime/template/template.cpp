@@ -19,6 +19,7 @@
 #include "runtime/natives/jni/exceptions.h"
 #include "runtime/template/boot.h"
 #include "runtime/template/checkpoint_server.h"
+#include "runtime/template/definitions.h"
 #include "runtime/template/fork_point.h"
 #include "runtime/template/hidden_classes.h"
 #include "runtime/template/main_thread.h"
@@ -73,7 +74,7 @@ void* java_main_thread(void* argument) {
 [[noreturn]] void lead_child(TemplateContext& context) {
   wake_timed_waits();
   context.is_app.wait(false);
-  context.tiers->follow_startup(count_revealed_classes);
+  context.tiers->follow_startup([] { return count_revealed_classes() + count_given_classes(); });
   for (;;) pause();
 }
 

@@ -14,3 +14,8 @@ zygote_add_tests(differential SOURCES warm_test.cpp DEPENDS e2e_fixtures zygote_
 add_library(farewell MODULE farewell.cpp)
 set_target_properties(farewell PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
 zygote_add_tests(differential SOURCES own_process_test.cpp DEPENDS farewell)
+
+file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.java)
+zygote_add_java_fixtures(plugin SOURCES ${plugin_sources})
+zygote_add_java_fixtures(plugin_host SOURCES PluginHost.java MAIN_CLASS PluginHost)
+zygote_add_tests(differential SOURCES custom_loaders_test.cpp DEPENDS plugin_fixtures plugin_host_fixtures)

@@ -9,7 +9,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "protocol/class_list.h"
+#include "protocol/profile.h"
 #include "tests/differential/zjava_rig.h"
 
 namespace zygote::testing {

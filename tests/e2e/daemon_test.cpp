@@ -155,7 +155,7 @@ TEST_CASE("a daemon that cannot start says why in one message") {
        "line 2: \"spares\": expected a whole number"},
       {{"--preload", folder / "missing.txt"}, "missing.txt: No such file"},
       {{"--preload", folder.write("list.txt", "# classes\njava.util.Map  # maps\n")}, "list.txt:2: "},
-      {{"--profile", folder.write("new.profile", "# zygote profile 2\n")}, "from a later release"},
+      {{"--profile", folder.write("new.profile", "# zygote profile 3\n")}, "from a later release"},
       {{"--", "-Xbogus"}, "Unrecognized option: -Xbogus"},
       {{"--", "Xmx1g"}, "does not start with a dash"},
       {{"--bogus"}, "--bogus"}};

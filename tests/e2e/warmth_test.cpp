@@ -34,12 +34,28 @@ TEST_CASE("a recorded profile loads an application's classes and initializes non
   const std::string profile = folder / "profile";
   const Result recorded = record(jdk, profile, {"Tally", "show"});
   CHECK(recorded.exit_code() == 3);
-  CHECK(read_file(profile).starts_with("# zygote profile 1\n"));
+  CHECK(read_file(profile).starts_with("# zygote profile 2\n"));
 
   const Daemon daemon(jdk, with_fixtures({"--profile", profile}));
   CHECK(daemon.status().preloaded_classes > 0);
   CHECK(output_of(daemon.spawn("Witness")) == "class Tally, initialized: null\n");
   CHECK(run(daemon.spawn("Tally", {"show"})) == recorded);
+}
+
+TEST_CASE("code that was compiled ahead initializes each class when java does", "[arm]") {
+  const Jdk jdk = EACH_JDK();
+  const Arguments options = GENERATE(Arguments{}, Arguments{"-XX:TieredStopAtLevel=1"});
+  const TempDir folder;
+  const std::string profile = folder / "profile";
+  const Result recorded = record(jdk, profile, {"Initializers"});
+  REQUIRE_THAT(recorded.out, contains("others saw [2, 2, 2]"));
+
+  const Daemon daemon(jdk, with_fixtures(Arguments{"--profile", profile, "--"} + options));
+  CHECK(run(daemon.spawn("Initializers")) == recorded);
+  const std::string compiled = output_of(daemon.spawn("CompiledCode"));
+  for (const char* method : {"Initializers.create(", "Initializers.literal(", "Initializers$Slow.get("}) {
+    CHECK_THAT(compiled, contains(method));
+  }
 }
 
 TEST_CASE("properties that main sets take effect, though the profile has the classes that read them") {

@@ -17,11 +17,11 @@
 #include "init/rc/parser.h"
 #include "protocol/android/command.h"
 #include "protocol/android/framing.h"
-#include "protocol/class_list.h"
 #include "protocol/codec.h"
 #include "protocol/frame.h"
 #include "protocol/image/address_plan.h"
 #include "protocol/init/property_wire.h"
+#include "protocol/profile.h"
 
 namespace zygote::testing {
 namespace {
@@ -216,7 +216,10 @@ const std::vector<FuzzTarget>& fuzz_targets() {
        {R"({"class_path":["a:b"],"spares":1,"allow":[{"users":["5-9",3],"run_as":"7",)"
         "\n"
         R"("capabilities":["kill"],"classes":["a.*"]}],"seccomp":{"a":{"base":"all","deny":["bind"]}}})"}},
-      {"class-list", fuzz_class_list, {"# zygote profile 1\r\njava.util.Map$Entry\n\n  [B\n"}},
+      {"class-list",
+       fuzz_class_list,
+       {"# zygote profile 1\r\njava.util.Map$Entry\n\n  [B\n",
+        "# zygote profile 2\na.A run()V\n/loader k/1\n/jar 1 /a.jar\n/import b.B -\nc.C 01 get()I\n"}},
       {"image-tables", fuzz_image_tables, {sample_image_tables()}},
       {"limit", fuzz_limit, {"nofile=64:1K", "RLIMIT_CORE=unlimited"}},
       {"cpus", fuzz_cpus, {"0,2-5,1000"}},

@@ -8,13 +8,13 @@ zygote_add_jni_jar(zygote_internal
   OUTPUT ${ZYGOTE_PRIVATE_DIR}/runtime.jar
   JAVAC_OPTIONS --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
 
-# The one class that must be in a package of the JDK's.
+# The classes that must have a name of the JDK's.
 set(patch ${PROJECT_SOURCE_DIR}/runtime/java/java.base)
-zygote_compile_jar(${ZYGOTE_PRIVATE_DIR}/parent-loader.jar
-  SOURCES ${patch}/jdk/internal/loader/ZygoteParentLoader.java
+zygote_compile_jar(${ZYGOTE_PRIVATE_DIR}/boot-classes.jar
+  SOURCES ${patch}/jdk/internal/loader/ZygoteParentLoader.java ${patch}/jdk/test/whitebox/WhiteBox.java
   JAVAC_OPTIONS --patch-module java.base=${patch})
-add_custom_target(zygote_parent_loader_jar DEPENDS ${ZYGOTE_PRIVATE_DIR}/parent-loader.jar)
-add_dependencies(zygote_internal_jar zygote_parent_loader_jar)
+add_custom_target(zygote_boot_classes_jar DEPENDS ${ZYGOTE_PRIVATE_DIR}/boot-classes.jar)
+add_dependencies(zygote_internal_jar zygote_boot_classes_jar)
 
 file(GLOB javac_samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/java/javac-samples/*.java)
 file(MAKE_DIRECTORY ${ZYGOTE_PRIVATE_DIR}/javac-samples)

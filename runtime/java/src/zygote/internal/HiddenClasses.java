@@ -1,6 +1,5 @@
 package zygote.internal;
 
-import java.io.IOException;
 import java.net.URL;
 import java.security.CodeSource;
 import java.util.ArrayList;
@@ -11,9 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import jdk.internal.misc.Unsafe;
 import zygote.internal.Internals.Call;
 import zygote.jni.CalledByNative;
 
@@ -69,22 +66,35 @@ final class HiddenClasses {
    * Hides every class that the system class loader has loaded from the class path. Call it before any code of those
    * classes has run.
    */
-  static void hideAll(SystemClassPath classPath, String parentLoaderJar) {
+  static void hideAll(SystemClassPath classPath, BootClasses bootClasses) {
     HiddenClasses hidden = new HiddenClasses(classPath.jars);
+    if (hidden.agentSupport != null) {
+      interceptClassLists(hidden.agentSupport.type);
+    }
     hidden.collect(classPath);
     if (hidden.entries.isEmpty()) {
       return;
     }
-    hidden.installInLoader(parentLoaderJar);
+    hidden.installInLoader(bootClasses);
     hidden.rehearse();
     Class<?> sample = hidden.entries.get(0).type;
     if (CLASS_LOADER.method("findLoadedClass", String.class).invoke(LOADER, sample.getName()) != null) {
       throw new NotForkableException("this JDK cannot be forked: it still finds a class that was hidden");
     }
-    interceptDefinitions(ClassLoader.class);
-    if (hidden.agentSupport != null) {
-      interceptClassLists(hidden.agentSupport.type);
-    }
+  }
+
+  /** Call this before {@link #hideAll}. */
+  static void whileHidden(List<Class<?>> types, Runnable action) {
+    List<Integer> numbers = types.stream().map(HiddenClasses::add).toList();
+    hideEach();
+    action.run();
+    numbers.forEach(HiddenClasses::reveal);
+  }
+
+  /** Hides a class of our own whose name a program may want to use. */
+  static void hideForGood(Class<?> type) {
+    add(type);
+    hideEach();
   }
 
   private void collect(SystemClassPath classPath) {
@@ -101,7 +111,7 @@ final class HiddenClasses {
       List<Class<?>> supertypes = new ArrayList<>(Arrays.asList(type.getInterfaces()));
       supertypes.add(type.getSuperclass());
       supertypes.removeIf(supertype -> supertype == null || !isFromClassPath(supertype));
-      int number = add(Unsafe.getUnsafe().getAddress(type, metadataOffset()));
+      int number = add(type);
       Entry entry = new Entry(type, number, source, supertypes.toArray(new Class<?>[ 0 ]));
       entries.add(entry);
       ENTRIES.put(type.getName(), entry);
@@ -112,14 +122,8 @@ final class HiddenClasses {
     return type.getModule() == LOADER.getUnnamedModule();
   }
 
-  private void installInLoader(String jarPath) {
-    String name = "jdk.internal.loader.ZygoteParentLoader";
-    try (JarFile jar = new JarFile(jarPath, false)) {
-      byte[] bytes = jar.getInputStream(jar.getEntry(name.replace('.', '/') + ".class")).readAllBytes();
-      Unsafe.getUnsafe().defineClass(name, bytes, 0, bytes.length, null, null);
-    } catch (IOException e) {
-      throw new NotForkableException("cannot read " + jarPath + ": " + e);
-    }
+  private void installInLoader(BootClasses bootClasses) {
+    String name = bootClasses.define("jdk.internal.loader.ZygoteParentLoader").getName();
     Function<String, Class<?>> finder = this::find;
     BUILT_IN_LOADER.field("parent").set(
         LOADER, Internals.of(name).method("create", Function.class).invoke(null, finder));
@@ -143,7 +147,7 @@ final class HiddenClasses {
 
   private void forgetEverything() {
     hideEach();
-    isRevealed = new boolean[entries.size()];
+    isRevealed = new boolean[entries.get(entries.size() - 1).number + 1];
     // The loader keeps a lock object for each class name. Locking an object writes to it, so a child that used the
     // template's lock objects would have to copy every page that holds one.
     ((Map<?, ?>) CLASS_LOADER.hiddenReference(LOADER, "parallelLockMap")).clear();
@@ -212,16 +216,20 @@ final class HiddenClasses {
   }
 
   /**
-   * Native code calls this whenever ClassLoader.defineClass is about to define a class, in any loader.
+   * Call this whenever a class is about to be defined, in any loader.
    *
    * <p>The JVM does not check its loader constraints when a class is revealed. Only another loader's class of the same
    * name can violate them. So once another loader defines such a class, the system class loader loads that name in the
    * usual way. If our class has already been revealed, it is added to the constraints now.
    */
-  @CalledByNative
   static void beforeDefinition(ClassLoader loader, String name) {
-    Entry entry = loader == LOADER || name == null ? null : ENTRIES.get(name.replace('/', '.'));
-    if (entry != null && DEFINED_BY_OTHER_LOADERS.add(entry.type.getName()) && !isHidden(entry.number)) {
+    Entry entry = ENTRIES.get(name);
+    if (entry == null) {
+      return;
+    }
+    if (loader == LOADER && isHidden(entry.number)) {
+      AheadOfTime.discard();
+    } else if (loader != LOADER && DEFINED_BY_OTHER_LOADERS.add(name) && !isHidden(entry.number)) {
       LoaderConstraints.enter(entry.type);
     }
   }
@@ -236,26 +244,22 @@ final class HiddenClasses {
         element = element.getComponentType();
       }
       Entry entry = ENTRIES.get(element.getName());
-      if (entry == null || entry.type != element || !isHidden(entry.number)) {
+      boolean isHidden = entry != null && entry.type == element && isHidden(entry.number);
+      if (!isHidden && !(element.getClassLoader() instanceof DonorLoader)) {
         visible.add(type);
       }
     }
     return visible.toArray(new Class<?>[ 0 ]);
   }
 
-  /** Returns the offset at which a Class object holds the address of HotSpot's own structure for it, the Klass. */
-  private static native int metadataOffset();
-
-  /** Adds a Klass to the native table, and returns its index, which {@link #reveal} and {@link #isHidden} take. */
-  private static native int add(long metadata);
+  /** Adds a class to the native table, and returns its index, which {@link #reveal} and {@link #isHidden} take. */
+  private static native int add(Class<?> type);
 
   private static native void hideEach();
 
   private static native void reveal(int number);
 
   private static native boolean isHidden(int number);
-
-  private static native void interceptDefinitions(Class<?> classLoader);
 
   private static native void interceptClassLists(Class<?> instrumentation);
 }

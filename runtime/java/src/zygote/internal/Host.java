@@ -35,6 +35,9 @@ final class Host {
   /** Returns a random number at once. It is for generators that java would seed from the time. */
   static native long seed();
 
+  /** Returns the digest of base/digest.h. The range must be within the array. */
+  static native String digest(byte[] bytes, int offset, int length);
+
   /** Runs the static initializer of an initialized class once more. */
   static native void reinitialize(Class<?> type);
 

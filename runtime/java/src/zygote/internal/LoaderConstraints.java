@@ -36,7 +36,7 @@ final class LoaderConstraints {
   }
 
   /** The class file of {@code public class NAME { public static TYPE field; }}. */
-  private static byte[] classWithField(String name, Class<?> type) {
+  static byte[] classWithField(String name, Class<?> type) {
     int textTag = 1;
     int classTag = 7;
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -1,10 +1,15 @@
 package zygote.internal;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import zygote.internal.Internals.Call;
 
-/** Loads the profile and the preload list into the template. Both methods return how many classes they found. */
+/** Loads the profile and the preload list into the template. The methods that take names return how many they found. */
 final class Preloader {
   private static final int LONGEST_CHAIN = 16; // The causes of an exception may form a cycle.
+
+  private static final Call FIELDS = Internals.of("java.lang.Class").method("getDeclaredFields0", boolean.class);
+  private static final Set<Class<?>> LINKED = new LinkedHashSet<>();
 
   private Preloader() {}
 
@@ -13,21 +18,37 @@ final class Preloader {
    * a child that needs the class gets the same error as under java.
    */
   static int loadAndLink(String[] names, ClassLoader loader) {
-    Call publicFields = Internals.of("java.lang.Class").method("getDeclaredFields0", boolean.class);
     int found = 0;
     for (String name : names) {
       try {
         Class<?> loaded = Class.forName(name, false, loader);
         found++;
-        // Asking for the fields makes the JVM verify and link the class. Asking for the methods would also resolve the
-        // constants that name their exception classes, and through those a child could reach a class that is still
-        // hidden.
-        publicFields.invoke(loaded, true);
-      } catch (ClassNotFoundException | LinkageError | SecurityException | IllegalStateException e) {
+        if (link(loaded) && !loaded.isArray()) {
+          LINKED.add(loaded);
+        }
+      } catch (ClassNotFoundException | LinkageError | SecurityException e) {
         // The class is in a part of the class path that only children have, or it no longer exists.
       }
     }
     return found;
+  }
+
+  /**
+   * Asking for the public fields makes the JVM verify and link the class. Asking for the methods would also resolve the
+   * constants that name their exception classes, and through those a child could reach a class that is still hidden.
+   */
+  static boolean link(Class<?> type) {
+    try {
+      FIELDS.invoke(type, true);
+      return true;
+    } catch (IllegalStateException e) {
+      return false;
+    }
+  }
+
+  /** Returns the classes that {@link #loadAndLink} has linked. */
+  static Set<Class<?>> linkedClasses() {
+    return LINKED;
   }
 
   /**

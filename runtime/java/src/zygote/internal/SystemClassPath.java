@@ -89,8 +89,8 @@ final class SystemClassPath {
   }
 
   /** Makes the class loader look as it does when java starts, with no class loaded and no entry open. */
-  void hideWhatIsLoaded(String parentLoaderJar) {
-    HiddenClasses.hideAll(this, parentLoaderJar);
+  void hideWhatIsLoaded(BootClasses bootClasses) {
+    HiddenClasses.hideAll(this, bootClasses);
     jars.rewind();
     manifests.clear(); // The manifests would take up room in the program's heap.
     packages = null;

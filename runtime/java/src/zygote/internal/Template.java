@@ -1,5 +1,10 @@
 package zygote.internal;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import zygote.internal.AheadOfTime.LinkedClass;
 import zygote.jni.CalledByNative;
 
 /** The Java steps in the life of the template and its children, in the order in which native code calls them. */
@@ -8,6 +13,7 @@ final class Template {
   private final ThreadAudit threads = new ThreadAudit();
   private final SystemClassPath classPath;
   private final LateProperties lateProperties;
+  private LoaderPreloading loaders;
   private Repairs repairs;
   private boolean hasRunJavac;
 
@@ -44,6 +50,40 @@ final class Template {
   }
 
   @CalledByNative
+  void addLoader(LoaderProfile profile) {
+    if (loaders == null) {
+      loaders = new LoaderPreloading();
+    }
+    loaders.add(profile);
+  }
+
+  /** Loads the classes of the loaders that have been added, and returns how many it found. */
+  @CalledByNative
+  int loadClassesOfLoaders() {
+    return loaders == null ? 0 : loaders.define();
+  }
+
+  /** Takes the names of the profile's classes and, in the same order, their hot methods. */
+  @CalledByNative
+  void compileAhead(String[] names, String[] methods, String jarOfBootClasses) {
+    Map<String, String> methodsByClass = new HashMap<>();
+    for (int i = 0; i < names.length; i++) {
+      methodsByClass.put(names[i], methods[i]);
+    }
+    List<LinkedClass> classes = new ArrayList<>();
+    for (Class<?> type : Preloader.linkedClasses()) {
+      classes.add(new LinkedClass(type, methodsByClass.get(type.getName())));
+    }
+    AheadOfTime.start(new BootClasses(jarOfBootClasses));
+    AheadOfTime.compileBuiltIn(classes);
+    if (loaders != null) {
+      loaders.finish();
+      loaders = null;
+    }
+    AheadOfTime.finish();
+  }
+
+  @CalledByNative
   void warmJdk(int rounds, String ownJar) {
     try {
       JdkWorkload.run(rounds, ownJar);
@@ -65,8 +105,10 @@ final class Template {
    * code runs in the template.
    */
   @CalledByNative
-  void hideBootEffects(String parentLoaderJar) {
-    classPath.hideWhatIsLoaded(parentLoaderJar);
+  void hideBootEffects(String jarOfBootClasses) {
+    classPath.hideWhatIsLoaded(new BootClasses(jarOfBootClasses));
+    Preloader.linkedClasses().clear();
+    Definitions.install();
     CacheRepairs.forgetLookUps();
     counters.restore();
   }
@@ -115,7 +157,7 @@ final class Template {
    * java.lang.reflect.Proxy class and so uses up the name that the program's first one should get.
    */
   @SuppressWarnings("removal")
-  private static boolean hasSecurityManager() {
+  static boolean hasSecurityManager() {
     return System.getSecurityManager() != null;
   }
 

@@ -1,0 +1,173 @@
+#include "runtime/hotspot/metadata.h"
+
+#include <span>
+
+#include "base/text.h"
+#include "runtime/hotspot/vm_structs.h"
+#include "runtime/natives/jni/calls.h"
+
+namespace zygote {
+namespace {
+
+// HotSpot's Array<T> starts with an int for the length. The elements follow, aligned for their type.
+template <class T>
+std::span<T> elements_of(std::byte* array) {
+  if (array == nullptr) return {};
+  return {&field_at<T>(array, std::max(sizeof(int32_t), alignof(T))), static_cast<size_t>(field_at<int32_t>(array, 0))};
+}
+
+// The constants follow the ConstantPool itself, with a word for each.
+class ConstantPool {
+ public:
+  explicit ConstantPool(std::byte* address) : address_(address) {}
+
+  [[nodiscard]] size_t size() const { return tags().size(); }
+
+  [[nodiscard]] std::string_view text(size_t index) const {
+    static const size_t length = field_offset({"Symbol"}, "_length");
+    static const size_t body = field_offset({"Symbol"}, "_body");
+    auto* const symbol = constant<std::byte*>(index);
+    return {&field_at<char>(symbol, body), field_at<uint16_t>(symbol, length)};
+  }
+
+  [[nodiscard]] bool is_unresolved_class(size_t index) const {
+    constexpr uint8_t kUnresolvedClass = 100;
+    return index < size() && tags()[index] == kUnresolvedClass;
+  }
+
+  // The upper half of a class's constant is the index of its name.
+  [[nodiscard]] std::string_view class_name(size_t index) const { return text(constant<uint32_t>(index) >> 16U); }
+
+ private:
+  [[nodiscard]] std::span<uint8_t> tags() const {
+    static const size_t offset = field_offset({"ConstantPool"}, "_tags");
+    return elements_of<uint8_t>(field_at<std::byte*>(address_, offset));
+  }
+
+  template <class T>
+  [[nodiscard]] T constant(size_t index) const {
+    static const size_t first = size_of_class("ConstantPool");
+    return field_at<T>(address_, first + index * sizeof(void*));
+  }
+
+  std::byte* address_;
+};
+
+std::byte* constant_part(std::byte* method) {
+  static const size_t offset = field_offset({"Method"}, "_constMethod");
+  return field_at<std::byte*>(method, offset);
+}
+
+ConstantPool pool_of(std::byte* method) {
+  static const size_t offset = field_offset({"ConstMethod"}, "_constants");
+  return ConstantPool(field_at<std::byte*>(constant_part(method), offset));
+}
+
+}  // namespace
+
+std::string VmMethod::label() const {
+  static const size_t name = field_offset({"ConstMethod"}, "_name_index");
+  static const size_t descriptor = field_offset({"ConstMethod"}, "_signature_index");
+  const auto text_at = [this](size_t offset) {
+    return pool_of(address_).text(field_at<uint16_t>(constant_part(address_), offset));
+  };
+  return concat(text_at(name), text_at(descriptor));
+}
+
+// The lowest bit of a counter is a flag.
+VmMethod::Counts VmMethod::counts() const {
+  static const size_t counters_offset = field_offset({"Method"}, "_method_counters");
+  static const size_t calls = field_offset({"MethodCounters"}, "_invocation_counter");
+  static const size_t turns = field_offset({"MethodCounters"}, "_backedge_counter");
+  auto* const counters = field_at<std::byte*>(address_, counters_offset);
+  if (counters == nullptr) return {};
+  return {field_at<uint32_t>(counters, calls) >> 1U, field_at<uint32_t>(counters, turns) >> 1U};
+}
+
+bool VmMethod::is_compiled() const {
+  static const size_t offset = field_offset({"Method"}, "_code");
+  return field_at<std::byte*>(address_, offset) != nullptr;
+}
+
+std::basic_string_view<uint8_t> VmMethod::bytecode() const {
+  static const size_t start = size_of_class("ConstMethod");
+  static const size_t size = field_offset({"ConstMethod"}, "_code_size");
+  return {&field_at<uint8_t>(constant_part(address_), start), field_at<uint16_t>(constant_part(address_), size)};
+}
+
+// Every byte is tried as an instruction, so this needs no table of their lengths.
+std::vector<std::string_view> VmMethod::taken_classes() const {
+  constexpr uint8_t kLdc = 0x12;
+  constexpr uint8_t kLdcWide = 0x13;
+  constexpr uint8_t kNewArray = 0xbd;
+  constexpr uint8_t kNewMultiArray = 0xc5;
+  const ConstantPool pool = pool_of(address_);
+  std::vector<std::string_view> names;
+  // No method ends with one of those, so at least two bytes follow each.
+  for (std::basic_string_view<uint8_t> code = bytecode(); code.size() > 2; code.remove_prefix(1)) {
+    const bool has_wide_index = code[0] == kLdcWide || code[0] == kNewArray || code[0] == kNewMultiArray;
+    if (code[0] != kLdc && !has_wide_index) continue;
+    const size_t index = has_wide_index ? size_t{code[1]} << 8U | code[2] : code[1];
+    if (pool.is_unresolved_class(index)) names.push_back(pool.class_name(index));
+  }
+  return names;
+}
+
+// JNI makes no access checks, so this also works in an agent of a plain JVM.
+VmClass VmClass::of(JNIEnv* env, jclass type) {
+  static jni::JavaClass unsafe_class("jdk/internal/misc/Unsafe");
+  static jni::JavaMethod get_unsafe(unsafe_class, "getUnsafe", "()Ljdk/internal/misc/Unsafe;");
+  static jni::JavaMethod get_address(unsafe_class, "getAddress", "(Ljava/lang/Object;J)J");
+  static const jlong offset = *static_field<int>("java_lang_Class", "_klass_offset");
+  const auto unsafe = get_unsafe.call_static<jni::LocalRef<>>(env);
+  const auto address = get_address.call<jlong>(env, unsafe.get(), type, offset);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Java has no other type for an address
+  return VmClass(reinterpret_cast<std::byte*>(static_cast<uintptr_t>(address)));
+}
+
+std::vector<VmClass> VmClass::all_of_loader(std::byte* loader_data) {
+  static const size_t first = field_offset({"ClassLoaderData"}, "_klasses");
+  static const size_t next = field_offset({"Klass"}, "_next_link");
+  static const size_t layout = field_offset({"Klass"}, "_layout_helper");
+  std::vector<VmClass> classes;
+  for (auto* type = field_at<std::byte*>(loader_data, first); type != nullptr;
+       type = field_at<std::byte*>(type, next)) {
+    const bool is_array = field_at<int32_t>(type, layout) <= 0;
+    if (!is_array) classes.emplace_back(type);
+  }
+  return classes;
+}
+
+std::byte* VmClass::loader_data() const {
+  static const size_t offset = field_offset({"Klass"}, "_class_loader_data");
+  return field_at<std::byte*>(address_, offset);
+}
+
+std::vector<VmMethod> VmClass::methods() const {
+  static const size_t offset = field_offset({"InstanceKlass"}, "_methods");
+  const std::span<std::byte*> addresses = elements_of<std::byte*>(field_at<std::byte*>(address_, offset));
+  return {addresses.begin(), addresses.end()};
+}
+
+std::vector<std::string_view> VmClass::unresolved_classes() const {
+  static const size_t offset = field_offset({"InstanceKlass"}, "_constants");
+  const ConstantPool pool(field_at<std::byte*>(address_, offset));
+  std::vector<std::string_view> names(pool.size());
+  for (size_t index = 0; index < names.size(); ++index) {
+    if (pool.is_unresolved_class(index)) names[index] = pool.class_name(index);
+  }
+  return names;
+}
+
+int VmClass::array_dimensions() const {
+  static const size_t first = field_offset({"InstanceKlass"}, "_array_klasses");
+  static const size_t next = field_offset({"ArrayKlass"}, "_higher_dimension");
+  int count = 0;
+  for (auto* array = field_at<std::byte*>(address_, first); array != nullptr;
+       array = field_at<std::byte*>(array, next)) {
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace zygote

@@ -1,0 +1,43 @@
+package zygote.internal;
+
+import java.security.ProtectionDomain;
+import zygote.jni.CalledByNative;
+
+/**
+ * Hears of each class that a loader is about to define. The native half, in runtime/template/definitions.cpp, replaces
+ * the native methods of ClassLoader.
+ */
+final class Definitions {
+  private Definitions() {}
+
+  static void install() {
+    intercept(ClassLoader.class);
+    before(null, Definitions.class.getName(), null, 0, 0, null); // This links the code that every app needs.
+  }
+
+  /**
+   * Returns the class if the template has it ready, and otherwise null. {@code bytes} is null if they are not in an
+   * array, and {@code name} is null if only the bytes have it.
+   */
+  @CalledByNative
+  static Class<?> before(
+      ClassLoader loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain) {
+    String binaryName = name == null ? null : name.replace('/', '.');
+    if (binaryName != null) {
+      HiddenClasses.beforeDefinition(loader, binaryName);
+    }
+    Class<?> ready = CustomLoaders.take(loader, binaryName, bytes, offset, length, domain);
+    if (ready == null && binaryName != null) {
+      CustomLoaders.beforeRealDefinition(binaryName);
+    }
+    return ready;
+  }
+
+  /** Follows a definition for which {@link #before} got no name. */
+  @CalledByNative
+  static void afterUnnamed(ClassLoader loader, Class<?> type) {
+    before(loader, type.getName(), null, 0, 0, null);
+  }
+
+  private static native void intercept(Class<?> classLoader);
+}

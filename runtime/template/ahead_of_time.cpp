@@ -1,0 +1,148 @@
+#include "runtime/template/ahead_of_time.h"
+
+#include <algorithm>
+#include <optional>
+#include <thread>
+
+#include "AheadOfTime_jni.h"
+#include "base/text.h"
+#include "runtime/hotspot/profile_room.h"
+#include "runtime/hotspot/white_box.h"
+#include "runtime/template/template_context.h"
+
+namespace zygote {
+namespace {
+
+struct Compilation {
+  std::optional<WhiteBox> white_box;
+  std::vector<VmMethod> chosen;
+  std::vector<VmMethod> kept_from_inlining;
+  size_t count = 0;
+};
+
+// This is never destroyed, because a thread may still define a class while exit() runs destructors.
+Compilation& compilation() {
+  static auto* const instance = new Compilation;
+  return *instance;
+}
+
+const WhiteBox& white_box() { return compilation().white_box.value(); }
+
+// C1 leaves it to the running code to resolve the class of a `new` only if it expects C2 to follow. Otherwise that code
+// would create an instance without asking the loader. No Java code runs while the flag is changed.
+void compile_each(JNIEnv* env, std::span<const VmMethod> methods, int tier) {
+  constexpr size_t kLongestQueue = 50;  // HotSpot searches its whole queue for each method.
+  constexpr intptr_t kTierOfC2 = 4;
+  const VmFlag highest_tier("TieredStopAtLevel");
+  const intptr_t usual = highest_tier.get();
+  highest_tier.set(kTierOfC2);
+  for (size_t index = 0; index < methods.size() + kLongestQueue; ++index) {
+    if (index < methods.size()) white_box().start_compiling(env, methods[index], tier);
+    while (index >= kLongestQueue && white_box().is_being_compiled(env, methods[index - kLongestQueue])) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+  highest_tier.set(usual);
+}
+
+// HotSpot itself never compiles a method of more than 8000 bytes.
+bool is_worth_compiling(VmMethod method) {
+  constexpr size_t kHugeMethod = 8000;
+  return !method.is_compiled() && !method.bytecode().empty() && method.bytecode().size() <= kHugeMethod;
+}
+
+std::vector<VmMethod> listed_methods(JNIEnv* env, jclass type, jstring list) {
+  const std::string labels = concat(' ', jni::to_utf8(env, list), ' ');
+  std::vector<VmMethod> methods = VmClass::of(env, type).methods();
+  std::erase_if(methods,
+                [&](VmMethod method) { return labels.find(concat(' ', method.label(), ' ')) == std::string::npos; });
+  return methods;
+}
+
+// HotSpot keeps names in the modified UTF-8 of JNI. An empty one becomes null.
+jni::LocalRef<jobjectArray> to_binary_names(JNIEnv* env, std::span<const std::string_view> names) {
+  static jni::JavaClass string_class("java/lang/String");
+  auto array = jni::adopt(env, env->NewObjectArray(static_cast<jsize>(names.size()), string_class.get(env), nullptr));
+  for (jsize index = 0; const std::string_view internal_name : names) {
+    std::string name(internal_name);
+    std::ranges::replace(name, '/', '.');
+    if (!name.empty())
+      env->SetObjectArrayElement(array.get(), index, jni::adopt(env, env->NewStringUTF(name.c_str())).get());
+    ++index;
+  }
+  return array;
+}
+
+}  // namespace
+
+namespace internal {
+
+void AheadOfTime::connect(JNIEnv* env, jclass white_box_class) {
+  compilation().white_box.emplace(env, white_box_class);
+}
+
+jni::LocalRef<jclass> AheadOfTime::loadedClass(JNIEnv* env, jobject loader, jstring name) {
+  static auto* const find = TemplateContext::instance().vm.jdk_function<jclass(JNIEnv*, jobject, jstring)>(
+      "libjava.so", "Java_java_lang_ClassLoader_findLoadedClass0");
+  return jni::adopt(env, find(env, loader, name));
+}
+
+jni::LocalRef<jobjectArray> AheadOfTime::unresolvedClasses(JNIEnv* env, jclass type) {
+  return to_binary_names(env, VmClass::of(env, type).unresolved_classes());
+}
+
+jni::LocalRef<jobjectArray> AheadOfTime::takenClasses(JNIEnv* env, jclass type, jstring methods) {
+  std::vector<std::string_view> names;
+  for (const VmMethod method : listed_methods(env, type, methods)) {
+    std::ranges::copy(method.taken_classes(), std::back_inserter(names));
+  }
+  return to_binary_names(env, names);
+}
+
+void AheadOfTime::resolveClass(JNIEnv* env, jclass type, jint index) {
+  static jni::JavaClass class_class("java/lang/Class");
+  static jni::JavaClass pool_class("jdk/internal/reflect/ConstantPool");
+  static jni::JavaMethod get_pool(class_class, "getConstantPool", "()Ljdk/internal/reflect/ConstantPool;");
+  static jni::JavaMethod get_class_at(pool_class, "getClassAt", "(I)Ljava/lang/Class;");
+  get_class_at.call<jni::LocalRef<>>(env, get_pool.call<jni::LocalRef<>>(env, type).get(), index);
+}
+
+void AheadOfTime::forbidInlining(JNIEnv* env, jclass type, bool is_only_for_takers) {
+  for (const VmMethod method : VmClass::of(env, type).methods()) {
+    if (is_only_for_takers && method.taken_classes().empty()) continue;
+    if (!white_box().forbid_inlining(env, method, true)) compilation().kept_from_inlining.push_back(method);
+  }
+}
+
+void AheadOfTime::choose(JNIEnv* env, jclass type, jstring methods, bool includes_takers) {
+  static const size_t room = TemplateContext::instance().tiers->tier_of_new_code() ? room_for_compiled_methods() : 0;
+  for (const VmMethod method : listed_methods(env, type, methods)) {
+    if (compilation().count < room && is_worth_compiling(method) &&
+        (includes_takers || method.taken_classes().empty())) {
+      compilation().chosen.push_back(method);
+      ++compilation().count;
+    }
+  }
+}
+
+void AheadOfTime::compileChosen(JNIEnv* env) {
+  if (const std::optional<int> tier = TemplateContext::instance().tiers->tier_of_new_code()) {
+    compile_each(env, std::exchange(compilation().chosen, {}), *tier);
+  }
+}
+
+void AheadOfTime::finish(JNIEnv* env) {
+  for (const VmMethod method : std::exchange(compilation().kept_from_inlining, {})) {
+    white_box().forbid_inlining(env, method, false);
+  }
+}
+
+void AheadOfTime::discardCompiledCode(JNIEnv* env) {
+  if (compilation().count > 0) white_box().discard_all_compiled_code(env);
+}
+
+}  // namespace internal
+
+RegJNIRec ahead_of_time_natives() { return REG_JNI(register_zygote_internal_AheadOfTime); }
+
+}  // namespace zygote

@@ -1,0 +1,99 @@
+#include "runtime/template/definitions.h"
+
+#include <array>
+#include <atomic>
+
+#include "Definitions_jni.h"
+#include "base/text.h"
+#include "runtime/template/host_natives.h"
+#include "runtime/template/template_context.h"
+
+namespace zygote {
+namespace {
+
+using internal::Definitions;
+
+std::atomic<size_t> given_count = 0;
+
+struct Definition {
+  jobject loader = nullptr;
+  jstring name = nullptr;
+  jbyteArray bytes = nullptr;  // null unless a class of the template could take the place of this one
+  jint offset = 0;
+  jint length = 0;
+  jobject domain = nullptr;
+};
+
+jclass define(JNIEnv* env, const Definition& wanted, const auto& really_define) {
+  return jni::guard(env, [&] {
+    jni::LocalRef<jclass> type =
+        Definitions::before(env, wanted.loader, wanted.name, wanted.bytes, wanted.offset, wanted.length, wanted.domain);
+    if (type) {
+      ++given_count;
+      return type;
+    }
+    type = jni::adopt(env, really_define());
+    if (wanted.name == nullptr) Definitions::afterUnnamed(env, wanted.loader, type.get());
+    return type;
+  });
+}
+
+// Each of these replaces one of ClassLoader's native methods.
+template <auto Replacement>
+decltype(Replacement) original = nullptr;
+
+jclass JNICALL define_from_array(JNIEnv* env, jclass self, jobject loader, jstring name, jbyteArray bytes, jint offset,
+                                 jint length, jobject domain, jstring source) {
+  return define(env, {loader, name, bytes, offset, length, domain}, [&] {
+    return original<define_from_array>(env, self, loader, name, bytes, offset, length, domain, source);
+  });
+}
+
+jclass JNICALL define_from_buffer(JNIEnv* env, jclass self, jobject loader, jstring name, jobject buffer, jint offset,
+                                  jint length, jobject domain, jstring source) {
+  return define(env, {loader, name}, [&] {
+    return original<define_from_buffer>(env, self, loader, name, buffer, offset, length, domain, source);
+  });
+}
+
+jclass JNICALL define_by_lookup(JNIEnv* env, jclass self, jobject loader, jclass lookup, jstring name, jbyteArray bytes,
+                                jint offset, jint length, jobject domain, jboolean initializes, jint flags,
+                                jobject data) {
+  constexpr unsigned kHasNoName = 2;  // Lookup.defineHiddenClass() sets this flag.
+  const auto really_define = [&] {
+    return original<define_by_lookup>(env, self, loader, lookup, name, bytes, offset, length, domain, initializes,
+                                      flags, data);
+  };
+  return (static_cast<unsigned>(flags) & kHasNoName) != 0 ? really_define()
+                                                          : define(env, {loader, name}, really_define);
+}
+
+template <auto Replacement>
+JNINativeMethod replacing(const char* name, const char* descriptor) {
+  original<Replacement> = TemplateContext::instance().vm.jdk_function<std::remove_pointer_t<decltype(Replacement)>>(
+      "libjava.so", concat("Java_java_lang_ClassLoader_", name).c_str());
+  return jni::native_method(name, descriptor, Replacement);
+}
+
+}  // namespace
+
+void internal::Definitions::intercept(JNIEnv* env, jclass class_loader) {
+  replace_natives(
+      env, class_loader,
+      std::array{
+          replacing<define_by_lookup>("defineClass0",
+                                      "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BII"
+                                      "Ljava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;"),
+          replacing<define_from_array>("defineClass1",
+                                       "(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"
+                                       "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
+          replacing<define_from_buffer>("defineClass2",
+                                        "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
+                                        "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;")});
+}
+
+RegJNIRec definitions_natives() { return REG_JNI(register_zygote_internal_Definitions); }
+
+size_t count_given_classes() { return given_count; }
+
+}  // namespace zygote

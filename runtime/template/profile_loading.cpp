@@ -1,0 +1,68 @@
+#include "runtime/template/profile_loading.h"
+
+#include <algorithm>
+
+#include "Template_jni.h"
+#include "base/text.h"
+#include "runtime/hotspot/profile_room.h"
+#include "runtime/template/custom_loaders.h"
+#include "runtime/template/silence.h"
+
+namespace zygote {
+namespace {
+
+jni::LocalRef<jobjectArray> list_each(JNIEnv* env, const std::vector<ProfiledClass>& classes, auto part) {
+  std::vector<std::string> texts(classes.size());
+  std::ranges::transform(classes, texts.begin(), part);
+  return jni::to_java_strings(env, texts);
+}
+
+}  // namespace
+
+ProfileContents choose_from_profile(const TemplateContext& context) {
+  if (!context.spec.profile) return {};
+  const auto& [path, is_learned] = *context.spec.profile;
+  ProfileContents profile = is_learned ? read_learned_profile(path) : read_profile(path);
+  size_t room = room_for_profile(is_learned);
+  if (profile.classes.size() > room) {
+    context.report_progress(concat("the limits on the heap and the metaspace leave room for only ", room, " of the ",
+                                   profile.classes.size(), " classes of the profile"));
+    profile.classes.resize(is_learned ? 0 : room);
+  }
+  // The program's code would create its loaders in the template.
+  if (context.spec.runs_application_code()) profile.loaders.clear();
+  room -= profile.classes.size();
+  std::ranges::reverse(profile.loaders);  // The newest have the first claim.
+  std::erase_if(profile.loaders, [&room](const ProfiledLoader& loader) {
+    if (loader.classes.size() > room) return true;
+    room -= loader.classes.size();
+    return false;
+  });
+  return profile;
+}
+
+jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& profile) {
+  using internal::Template;
+  if (profile.classes.empty() && profile.loaders.empty()) return 0;
+  context.report_progress(concat("loading the ", profile.classes.size(), " classes of the profile"));
+  const StartupTiers::Duration start = thread_cpu_time();
+  jint loaded = Template::loadProfile(
+      env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(), context.spec.learns());
+  for (const ProfiledLoader& loader : profile.loaders) {
+    Template::addLoader(env, context.java.get(), to_java(env, loader).get());
+  }
+  loaded += Template::loadClassesOfLoaders(env, context.java.get());
+  context.tiers->note_class_load((thread_cpu_time() - start) / std::max(loaded, 1));
+  return loaded;
+}
+
+void compile_profile(JNIEnv* env, const TemplateContext& context, const ProfileContents& profile,
+                     jstring jar_of_boot_classes) {
+  context.report_progress("compiling the hot methods of the profile");
+  const Silence silence(STDERR_FILENO);  // HotSpot prints a line for each method that it declines to compile.
+  internal::Template::compileAhead(env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(),
+                                   list_each(env, profile.classes, &ProfiledClass::listed_methods).get(),
+                                   jar_of_boot_classes);
+}
+
+}  // namespace zygote
