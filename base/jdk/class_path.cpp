@@ -25,31 +25,22 @@ std::vector<std::string> jars_matching(const std::string& wildcard) {
   return jars;
 }
 
-// Finds the canonical paths of jars. realpath() costs a system call for each component of a path. Neighbours in a class
-// path mostly share a folder, so this class remembers the last folder, and then needs only one call for each jar.
-class JarResolver {
- public:
-  std::optional<std::string> resolve(const std::string& entry) {
-    struct stat status {};
-    if (::lstat(entry.c_str(), &status) != 0) return std::nullopt;
-    if (S_ISLNK(status.st_mode)) {
-      return ::stat(entry.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? canonical_path(entry) : std::nullopt;
-    }
-    if (!S_ISREG(status.st_mode)) return std::nullopt;
-    if (parent_folder(entry) != folder_) {
-      folder_ = parent_folder(entry);
-      canonical_folder_ = canonical_path(folder_);
-    }
-    if (!canonical_folder_) return std::nullopt;
-    return concat(*canonical_folder_, *canonical_folder_ == "/" ? "" : "/", file_name(entry));
-  }
-
- private:
-  std::string folder_;
-  std::optional<std::string> canonical_folder_;
-};
-
 }  // namespace
+
+std::optional<std::string> JarResolver::resolve(const std::string& entry) {
+  struct stat status {};
+  if (::lstat(entry.c_str(), &status) != 0) return std::nullopt;
+  if (S_ISLNK(status.st_mode)) {
+    return ::stat(entry.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? canonical_path(entry) : std::nullopt;
+  }
+  if (!S_ISREG(status.st_mode)) return std::nullopt;
+  if (parent_folder(entry) != folder_) {
+    folder_ = parent_folder(entry);
+    canonical_folder_ = canonical_path(folder_);
+  }
+  if (!canonical_folder_) return std::nullopt;
+  return concat(*canonical_folder_, *canonical_folder_ == "/" ? "" : "/", file_name(entry));
+}
 
 std::vector<std::string> expand_class_path(std::string_view class_path) {
   std::vector<std::string> entries;

@@ -8,6 +8,7 @@ add_library(zygote_zjava STATIC
   dispatch.cpp
   folders.cpp
   headroom.cpp
+  held_jars.cpp
   history.cpp
   image_cache.cpp
   inventory.cpp

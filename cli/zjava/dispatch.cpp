@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <functional>
+#include <utility>
 
 #include "base/environment.h"
 #include "base/error.h"
@@ -34,10 +36,11 @@ bool print_to_stderr(std::string_view text) {
 
 // Returns the pages that an earlier run of the same program touched. If there is no such list, or if it is time
 // for a new one, the app is to write it.
-std::string arrange_working_set(RestoredApp& app, const ImagePlace& place, const Image& image, const Usage& usage) {
+std::string arrange_working_set(RestoredApp& app, const ImagePlace& place, const Image& image, const Usage& usage,
+                                const std::string& program_name) {
   constexpr size_t kMostLists = 16;
   constexpr uint64_t kHitsOfFirstList = 16;
-  const size_t program = std::hash<std::string>()(app.program.target);
+  const size_t program = std::hash<std::string>()(program_name);
   const std::string path = place.file(concat(".pages", program % kMostLists));
   const std::string heading = concat(image.digest, ' ', program, '\n');
   const std::string saved = read_trusted_file(path).value_or("");
@@ -49,6 +52,22 @@ std::string arrange_working_set(RestoredApp& app, const ImagePlace& place, const
     return "";  // The pages of the old list would all be in the new one.
   }
   return fits ? saved.substr(heading.size()) : "";
+}
+
+// Leaves out of the app's class path what the template already has, if that is the start of it.
+void divide_class_path(RestoredApp& app, std::span<const HeldJar> jars) {
+  std::vector<std::string>& class_path = app.program.class_path;
+  const bool is_start = std::ranges::all_of(jars, [](const HeldJar& jar) { return jar.entry.has_value(); }) &&
+                        (jars.empty() || jars.back().entry == jars.size() - 1);
+  if (is_start) {
+    class_path.erase(class_path.begin(), class_path.begin() + std::ssize(jars));
+    return;
+  }
+  // The template knows its jars by their canonical paths.
+  for (const HeldJar& jar : jars) {
+    if (jar.entry) class_path.at(*jar.entry) = jar.path;
+  }
+  app.whole_class_path = std::exchange(class_path, {});
 }
 
 class Dispatcher {
@@ -113,6 +132,7 @@ class Dispatcher {
     DividedCommand divided = divide_command(jdk_, parsed_, std::move(warm_up));
     requested_ = std::move(divided.requested);
     app_.program = std::move(divided.program);
+    program_name_ = std::move(divided.program_name);
     keys_ = template_keys(requested_);
   }
 
@@ -209,7 +229,7 @@ class Dispatcher {
       const bool records = usage.count_hit(program_name_);
       usage.write(*place);
       app_.profile = profile_to_record_.value_or(records ? profile : "");
-      working_set_ = arrange_working_set(app_, *place, image, usage);
+      working_set_ = arrange_working_set(app_, *place, image, usage, program_name_);
       if (has_waited_for_image_) trim_cache(*cache_, settings_);
       if (is_due_for_rebuild(image.tables.summary, profile)) build_in_background(job(key));
     } catch (const Error&) {
@@ -226,8 +246,7 @@ class Dispatcher {
 
   [[noreturn]] void run(const TemplateKey& key, VerifiedImage verified) {
     keep_books(key, verified.image);
-    std::vector<std::string>& class_path = app_.program.class_path;
-    class_path.erase(class_path.begin(), class_path.begin() + static_cast<ptrdiff_t>(key.jar_count));
+    divide_class_path(app_, std::span(requested_.jars).first(key.jar_count));
     app_.may_leave_orphan = may_leave_orphan();
     const WayOut way = way_out();
     restore_image(std::move(verified), std::move(app_), way, working_set_);

@@ -90,9 +90,13 @@ std::string save_warm_up(const std::string& program, const WarmUp& warm_up) {
 }
 
 std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count) {
-  const std::span<const std::string> jars = std::span(requested.jars).first(jar_count);
-  json::Value settings{{"class_path", json::write(std::vector(jars.begin(), jars.end()), json::Defaults::kWrite)},
-                       {"vm_options", json::write(requested.vm_options, json::Defaults::kWrite)},
+  const std::span<const HeldJar> jars = std::span(requested.jars).first(jar_count);
+  std::vector<std::string> class_path;
+  for (const HeldJar& jar : jars) class_path.push_back(jar.path);
+  std::vector<std::string> vm_options = requested.vm_options;
+  if (const std::optional<std::string> option = option_with_urls(jars)) vm_options.push_back(*option);
+  json::Value settings{{"class_path", json::write(class_path, json::Defaults::kWrite)},
+                       {"vm_options", json::write(vm_options, json::Defaults::kWrite)},
                        {"log_level", "error"}};
   const json::Value warm_up = json::write(requested.warm_up.value_or(WarmUp()), json::Defaults::kOmit);
   for (const auto& [key, value] : warm_up.get_ref<const json::Value::object_t&>()) {

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/jdk/boot_environment.h"
-#include "base/jdk/class_path.h"
 #include "base/jdk/vm_options.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -55,10 +54,14 @@ std::string absolute_module_path(std::string_view module_path) {
 
 DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<WarmUp> warm_up) {
   Program& program = command.program;
+  // A warm-up runs in the template, where it would miss whatever a folder before its jars holds.
+  ClassPathJars found = warm_up ? jars_at_start(program.class_path) : jars_among_folders(program.class_path);
+  const bool is_named_by_manifest = program.mode == LaunchMode::kJar && !found.main_class.empty();
+  std::string program_name = is_named_by_manifest ? found.main_class : program.target;
   RequestedTemplate requested{
       .jdk = jdk,
       .environment = boot_environment(),
-      .jars = leading_jars(program.class_path),
+      .jars = std::move(found.jars),
       .warm_up = std::move(warm_up),
       .is_for_javac = program.mode == LaunchMode::kSource ||
                       (program.mode == LaunchMode::kModule && program.target.starts_with("jdk.compiler"))};
@@ -82,7 +85,7 @@ DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional
       requested.vm_options.push_back(std::move(option));
     }
   }
-  return {std::move(requested), std::move(program)};
+  return {std::move(requested), std::move(program), std::move(program_name)};
 }
 
 std::vector<TemplateKey> template_keys(const RequestedTemplate& requested) {
@@ -96,9 +99,10 @@ std::vector<TemplateKey> template_keys(const RequestedTemplate& requested) {
   if (requested.warm_up) name.add(concat(binary::encode(*requested.warm_up), ::geteuid()));
 
   std::vector<TemplateKey> keys{{name.text(), profile.text(), 0}};
-  for (const std::string& jar : requested.jars) {
-    name.add(jar);
-    profile.add(jar);
+  for (const HeldJar& jar : requested.jars) {
+    name.add(jar.path);
+    name.add(jar.url);
+    profile.add(jar.path);
     keys.push_back({name.text(), profile.text(), keys.size()});
   }
   std::ranges::reverse(keys);

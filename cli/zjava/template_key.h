@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/jdk/jdk.h"
+#include "cli/zjava/held_jars.h"
 #include "cli/zjava/java_command.h"
 #include "protocol/image/tables.h"
 #include "protocol/messages.h"
@@ -28,7 +29,7 @@ struct RequestedTemplate {
   std::vector<std::string> vm_options;
   std::vector<std::string> environment;
   std::vector<Condition> conditions;
-  std::vector<std::string> jars;  // the class path's leading jars; a template may hold any prefix of them
+  std::vector<HeldJar> jars;  // a template may hold any prefix of them
   std::optional<WarmUp> warm_up;
   std::optional<std::string> class_path_of_warm_up;  // as this call has spelled it
   bool is_for_javac = false;
@@ -48,6 +49,8 @@ struct TemplateKey {
 struct DividedCommand {
   RequestedTemplate requested;
   Program program;
+  // What the books call the program. It is the same from call to call, even if a temporary jar names the main class.
+  std::string program_name;
 };
 DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional<WarmUp> warm_up);
 

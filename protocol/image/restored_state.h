@@ -20,6 +20,8 @@ struct DaemonLink {
 // The app that a restored process is to become. Its descriptors, working directory and the like are the process's own.
 struct RestoredApp {
   Program program;
+  // If the class path does not begin with the template's entries, all of it is here and none is in `program`.
+  std::vector<std::string> whole_class_path;
   std::vector<std::string> environment;
   std::string notices;  // what java prints on standard error before main
   std::string profile;  // where to add the classes that the app loads, or empty

@@ -228,6 +228,10 @@ void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredA
   tzset();  // localtime_r() does not look at TZ again by itself
   begin_process_info(app.program, ProcessStart::kWithProcess);
   run_request_repairs(env, context, app.program);
+  if (!app.whole_class_path.empty()) {
+    internal::Template::replaceClassPath(env, context.java.get(),
+                                         jni::to_java_strings(env, app.whole_class_path, platform_string).get());
+  }
   start_app_clock();
 }
 

@@ -9,6 +9,7 @@ zygote_add_tests(differential SOURCES bookkeeping_test.cpp image_test.cpp start_
 # The longest start first.
 set_tests_properties(differential/programs differential/launcher PROPERTIES COST 100)
 
+zygote_add_tests(differential SOURCES class_path_test.cpp)
 zygote_add_tests(differential SOURCES warm_test.cpp DEPENDS e2e_fixtures zygote_capture)
 
 add_library(farewell MODULE farewell.cpp)

@@ -48,7 +48,7 @@ final class FolderWatch extends URLStreamHandler {
   }
 
   /** Watches a file. If a folder on its path is missing, watches that folder instead, which covers all of its files. */
-  private static void watch(File folder, String name) {
+  static void watch(File folder, String name) {
     File file = new File(folder, name);
     while (file.getParentFile() != null && !file.getParentFile().exists()) {
       file = file.getParentFile();

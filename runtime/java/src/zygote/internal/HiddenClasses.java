@@ -172,7 +172,10 @@ final class HiddenClasses {
    */
   private Class<?> find(String name) {
     Entry entry = ENTRIES.get(name);
-    if (entry == null || Agents.mayTransform(name) || DEFINED_BY_OTHER_LOADERS.contains(name) || !admit(entry)) {
+    if (entry == null || Agents.mayTransform(name) || DEFINED_BY_OTHER_LOADERS.contains(name)) {
+      return null;
+    }
+    if (!jars.provides(entry.source.position, name) || !admit(entry)) {
       return null;
     }
     for (Class<?> supertype : entry.supertypes) {

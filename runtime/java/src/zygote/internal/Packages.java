@@ -30,6 +30,7 @@ final class Packages {
   private static final ClassLoader LOADER = ClassLoader.getSystemClassLoader();
 
   private final Map<String, List<String>> descriptions = new HashMap<>();
+  private final List<String> blank = describe("", new Manifest(), null);
   private final Set<String> disputed = new HashSet<>();
 
   /** Records how one jar describes its packages. {@code files} are the paths of the jar's entries. */
@@ -53,12 +54,16 @@ final class Packages {
    * manifest describes the same package.
    */
   void addFolder(File folder) {
-    List<String> blank = describe("", new Manifest(), null);
-    descriptions.forEach((name, description) -> {
-      if (!description.equals(blank) && new File(folder, name.replace('.', '/')).isDirectory()) {
+    for (String name : descriptions.keySet()) {
+      if (isDescribed(name) && new File(folder, name.replace('.', '/')).isDirectory()) {
         disputed.add(name);
       }
-    });
+    }
+  }
+
+  /** Returns whether a manifest gives the package a title, a version, a vendor or a seal. */
+  boolean isDescribed(String name) {
+    return !descriptions.getOrDefault(name, blank).equals(blank);
   }
 
   private static List<String> describe(String folder, Manifest manifest, URL source) {

@@ -30,23 +30,24 @@ final class Template {
   }
 
   /**
-   * Loads the classes of the profile, and returns how many it found. In three cases it leaves out the classes of the
+   * Loads the classes of the profile, and returns how many it found. In two cases it leaves out the classes of the
    * class path.
    *
    * <p>The first is a module that could notice preloaded classes; see {@link ModulePath}. The second is a signed jar:
-   * checking its signature starts the security providers, which the program must still be able to configure. The third
-   * is a folder on the class path, if the profile was learned and not given by the user. A folder that only a manifest
-   * names may be one that a build keeps rewriting.
+   * checking its signature starts the security providers, which the program must still be able to configure.
+   *
+   * <p>If the profile was learned and not given by the user, it also leaves out the classes in folders. A folder that
+   * only a manifest names may be one that a build keeps rewriting.
    */
   @CalledByNative
   int loadProfile(String[] names, boolean wasLearned) {
     if (ModulePath.mayPatchClasses()) {
       return Preloader.loadAndLink(ModulePath.without(names), ClassLoader.getPlatformClassLoader());
     }
-    if (classPath.hasSignedJar() || (wasLearned && classPath.hasFolders())) {
+    if (classPath.hasSignedJar()) {
       return Preloader.loadAndLink(names, ClassLoader.getPlatformClassLoader());
     }
-    return classPath.load(names);
+    return classPath.load(names, wasLearned);
   }
 
   @CalledByNative
@@ -174,6 +175,11 @@ final class Template {
   @CalledByNative
   void prepare(AppliedRequest request) {
     repairs.runFor(request);
+  }
+
+  @CalledByNative
+  void replaceClassPath(String[] entries) {
+    classPath.replace(entries);
   }
 
   /** Loads the class, which runs none of its code. */

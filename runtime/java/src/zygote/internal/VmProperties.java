@@ -18,6 +18,9 @@ final class VmProperties {
   private static final List<String> OF_PROCESS =
       List.of("user.dir", "user.name", "user.home", "sun.stdout.encoding", "sun.stderr.encoding");
 
+  /** With these properties zjava tells the template what to do, so the program must not see them. */
+  private static final List<String> OF_ZJAVA = List.of(ManifestGrants.REQUEST, SystemClassPath.URLS_PROPERTY);
+
   private static List<String> ofTemplate;
   private static String[] ofRequest = {};
   private static final String[] valuesOfProcess = new String[OF_PROCESS.size()];
@@ -41,7 +44,7 @@ final class VmProperties {
   static String[] list() {
     List<String> list = new ArrayList<>();
     for (int i = 0; i < ofTemplate.size() && ofTemplate.get(i) != null; i += 2) {
-      if (!ofTemplate.get(i).equals(ManifestGrants.REQUEST)) {
+      if (!OF_ZJAVA.contains(ofTemplate.get(i))) {
         list.addAll(ofTemplate.subList(i, i + 2));
       }
     }
