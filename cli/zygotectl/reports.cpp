@@ -41,6 +41,7 @@ std::string rough_time(uint64_t seconds) {
 
 std::string purpose_of(const ImageSummary& image) {
   Row words = image.vm_options;
+  std::erase_if(words, [](const std::string& option) { return option.starts_with("-Dzygote."); });  // zjava's own
   if (!image.class_path.empty()) words.emplace_back(file_name(image.class_path.front()));
   if (image.class_path.size() > 1) words.push_back(concat("and ", image.class_path.size() - 1, " more"));
   return concat(file_name(image.java_home), words.empty() ? "" : " ", join(words, " "));
