@@ -25,6 +25,8 @@ add_executable(benchmark
   main.cpp
   memory.cpp
   race.cpp
+  script_arena.cpp
+  shipped.cpp
   startup.cpp
   table.cpp
   turns.cpp

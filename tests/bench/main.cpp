@@ -26,6 +26,8 @@ constexpr Measure kMeasures[] = {
     {"cold", measure_cold_cache},
     {"restart", measure_restart},
     {"tools", measure_tools},
+    {"shipped", measure_shipped_tools},
+    {"test-jvms", measure_test_jvms},
     {"javac", measure_javac},
     {"memory", measure_memory},
     {"clients", measure_clients},
@@ -70,10 +72,13 @@ int run_benchmark(int argc, char** argv) {
                "./dev bench");
   app.option_defaults()->always_capture_default();
   app.add_option("measures", chosen, "What to measure")->check(CLI::IsMember(names_of(kMeasures)));
-  const CLI::Option* jdk_option = app.add_option(
-      "--jdk", release, "The JDK release. Without it compute uses 17 and 25; Nailgun always uses 17, the AOT cache 25");
+  const CLI::Option* jdk_option =
+      app.add_option("--jdk", release,
+                     "The JDK release. Without it compute uses 17 and 25; Nailgun always uses 17, the AOT cache 25, "
+                     "and each shipped tool its own");
   app.add_option("--rounds", settings.rounds, "Rounds of each timed measure")->check(CLI::PositiveNumber);
-  app.add_option("--tool", settings.tools, "Only these tools")->check(CLI::IsMember(names_of(workload_tools())));
+  app.add_option("--tool", settings.tools, "Only these tools")
+      ->check(CLI::IsMember(names_of(workload_tools()) + names_of(shipped_tools())));
   app.add_flag("--peers,!--no-peers", settings.peers, "Whether to time AppCDS, the AOT cache and Nailgun too");
   app.add_option("--job", settings.jobs, "Only these compute jobs");
   app.add_option("--compute-seconds", settings.job_seconds, "Lengths of each compute job, under plain java")
@@ -85,6 +90,7 @@ int run_benchmark(int argc, char** argv) {
   app.add_option("--chart", chart, "Also write an SVG chart to this file");
   app.footer(
       "Examples:\n  ./dev bench hello spawn\n  ./dev bench tools --tool saxon --jdk 25 --no-peers\n"
+      "  ./dev bench shipped --tool maven pmd --rounds 1\n"
       "  ./dev bench compute --job streams modpow --compute-seconds 0.3 3 --jdk 17");
   CLI11_PARSE(app, argc, argv);
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tests/bench/table.h"
+#include "tests/support/command.h"
 #include "tests/support/jdk.h"
 
 namespace zygote::testing {
@@ -29,6 +30,16 @@ Table measure_hello(const Settings& settings);
 Table measure_spawn(const Settings& settings);
 Table measure_tools(const Settings& settings);
 Table measure_javac(const Settings& settings);
+
+// shipped.cpp
+struct ShippedTool {
+  std::string name;
+  int release = 0;    // of its JDK
+  Arguments command;  // its script and the arguments
+};
+std::vector<ShippedTool> shipped_tools();
+Table measure_shipped_tools(const Settings& settings);
+Table measure_test_jvms(const Settings& settings);
 
 // images.cpp
 Table measure_cold_cache(const Settings& settings);

@@ -1,9 +1,12 @@
 #include "tests/bench/race.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 #include <random>
 #include <thread>
+
+#include "base/text.h"
 
 namespace zygote::testing {
 
@@ -58,5 +61,18 @@ Row percentile_row(std::string measure, const Results& results, int percent) {
 }
 
 Row median_row(std::string measure, const Results& results) { return percentile_row(std::move(measure), results, 50); }
+
+Row geometric_mean(Table rows, Column required, std::string_view which) {
+  std::erase_if(rows, [&](const Row& row) { return !row.has_figure(required); });
+  Row mean{.measure = concat(rows.size(), which, ", geometric mean, ms"), .charted = !rows.empty()};
+  for (const Column column : kColumns) {
+    const auto has_figure = [&](const Row& row) { return row.has_figure(column); };
+    if (rows.empty() || !std::all_of(rows.begin(), rows.end(), has_figure)) continue;
+    double logarithms = 0;
+    for (const Row& row : rows) logarithms += std::log(row.cells.at(column).value);
+    mean.cells[column].value = std::exp(logarithms / static_cast<double>(rows.size()));
+  }
+  return mean;
+}
 
 }  // namespace zygote::testing

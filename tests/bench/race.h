@@ -45,4 +45,8 @@ double percentile(std::vector<double> values, int percent);
 Row percentile_row(std::string measure, const Results& results, int percent);
 Row median_row(std::string measure, const Results& results);
 
+// Returns each column's geometric mean over the rows that have a figure in the column `required`. A column gets a mean
+// only if it has a figure in all of those rows.
+Row geometric_mean(Table rows, Column required, std::string_view which);
+
 }  // namespace zygote::testing

@@ -1,7 +1,6 @@
 // These benchmarks measure how long a command takes, from its start until its status and all its output have arrived.
 
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 
 #include "base/files.h"
@@ -36,21 +35,6 @@ Row measure_tool(const Tool& tool, const Settings& settings) {
   runners.push_back(arena.exact());
   runners.push_back(arena.warm());
   return median_row(measure, race(arena.workspace(), runners, settings.rounds.value_or(kToolRounds)));
-}
-
-// Returns each column's geometric mean over the rows that have a figure in the column `required`. A column gets a mean
-// only if it has a figure in all of those rows.
-Row geometric_mean(Table rows, Column required, std::string_view which) {
-  std::erase_if(rows, [&](const Row& row) { return !row.has_figure(required); });
-  Row mean{.measure = concat(rows.size(), which, ", geometric mean, ms"), .charted = !rows.empty()};
-  for (const Column column : kColumns) {
-    const auto has_figure = [&](const Row& row) { return row.has_figure(column); };
-    if (rows.empty() || !std::all_of(rows.begin(), rows.end(), has_figure)) continue;
-    double logarithms = 0;
-    for (const Row& row : rows) logarithms += std::log(row.cells.at(column).value);
-    mean.cells[column].value = std::exp(logarithms / static_cast<double>(rows.size()));
-  }
-  return mean;
 }
 
 // Returns the source of Inventory.java with a new class name for each round. The class is no longer public, so that its
