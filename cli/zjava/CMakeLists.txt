@@ -14,6 +14,7 @@ add_library(zygote_zjava STATIC
   inventory.cpp
   jar.cpp
   java_command.cpp
+  known_agents.cpp
   launcher_start.cpp
   real_java.cpp
   settings.cpp

@@ -119,6 +119,7 @@ class Dispatcher {
     check_start_is_silent(jdk_, parsed_.vm_options);
     adopt_launcher_library_path(jdk_, command_.arguments);
     app_.notices = parsed_.notices;
+    app_.agents = parsed_.agents;
     for (const std::string_view entry : all_variables()) app_.environment.emplace_back(entry);
     settings_ = load_zjava_settings();
     program_name_ = parsed_.program.target;
@@ -138,6 +139,7 @@ class Dispatcher {
 
   // Returns if the call must make do with an exact image.
   void try_warm_image(WarmUp warm_up) {
+    if (!parsed_.agents.empty()) return note_unused_warm_up("an agent must start before any of the program's code");
     divide(std::move(warm_up));
     const TemplateKey& key = keys_.front();
     std::optional<VerifiedImage> image = find(key);
@@ -238,7 +240,8 @@ class Dispatcher {
   }
 
   [[nodiscard]] WayOut way_out() const {
-    if (must_restore_) return {.message = concat('z', command_.tool, ": the image could not be restored\n")};
+    if (must_restore_ && !is_informational(command_.tool, command_.arguments))
+      return {.message = concat('z', command_.tool, ": the image could not be restored\n")};
     WayOut real_tool{.program = app_.program.shown_command_line.front(), .arguments = app_.program.shown_command_line};
     real_tool.arguments.front() = command_.tool;
     return real_tool;

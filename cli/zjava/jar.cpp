@@ -211,6 +211,8 @@ void check_main_section(std::string_view manifest) {
 
 }  // namespace
 
+std::string read_manifest(const std::string& path) { return ZipFile(path).manifest(); }
+
 void check_launchable_jar(const std::string& path) {
   try {
     check_main_section(ZipFile(path).manifest());

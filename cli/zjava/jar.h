@@ -18,4 +18,7 @@ struct LaunchAttributes {
 // Returns nothing unless the file is a jar that holds a manifest and no other file.
 std::optional<LaunchAttributes> read_manifest_only_jar(const std::string& path);
 
+// Returns the text of a jar's manifest. Throws Error.
+std::string read_manifest(const std::string& path);
+
 }  // namespace zygote

@@ -15,6 +15,8 @@
 #include "base/text.h"
 #include "cli/zjava/argument_files.h"
 #include "cli/zjava/jar.h"
+#include "cli/zjava/known_agents.h"
+#include "protocol/image/restored_state.h"
 
 namespace zygote {
 namespace {
@@ -149,7 +151,11 @@ class LauncherParser {
     while (!is_named_ && (kind_ != CommandKind::kRestore || !arguments.empty())) read_word(arguments);
     if (arguments.is_in_script_options()) throw Error("the options of a #! line name the program");
     program_.arguments = arguments.rest();
-    if (program_.mode == LaunchMode::kJar) {
+    if (asks_for_version(program_)) {
+      // The launcher ignores most words after -version, but acts on some, such as -jar.
+      if (!program_.arguments.empty()) throw Error(concat("more words follow ", program_.target));
+      class_path_.reset();
+    } else if (program_.mode == LaunchMode::kJar) {
       check_launchable_jar(program_.target);
       class_path_ = program_.target;
     } else if (program_.mode == LaunchMode::kClass) {
@@ -173,11 +179,25 @@ class LauncherParser {
     }
     program_.shown_vm_options = command_.vm_options;
     std::erase(*program_.shown_vm_options, "-Dsun.java.launcher.mode=source");
+    if (!command_.agents.empty()) prepare_for_agents();
     command_.program = std::move(program_);
     return std::move(command_);
   }
 
  private:
+  void prepare_for_agents() {
+    if (asks_for_version(program_)) throw Error("the command has an agent, but no program");
+    // The VM adds this module for each -javaagent.
+    const auto is_agent = [](const std::string& option) { return option.starts_with(kAgentOption); };
+    std::ranges::replace_if(command_.vm_options, is_agent, "--add-modules=java.instrument");
+    if (!coverage_jar_) return;
+    // A template for the compiler has run the compiler, whose classes the agent would measure.
+    if (program_.mode == LaunchMode::kSource || program_.target.starts_with("jdk.compiler")) {
+      throw Error("a coverage agent has to see the compiler's classes being loaded");
+    }
+    command_.options_for_agents.push_back("-Dzygote.coverageAgent=" + *coverage_jar_);  // See CoverageAgent.java.
+  }
+
   void read_word(LauncherArguments& arguments) {
     std::string word = arguments.next();
     if (!word.starts_with('-')) return name_program(std::move(word));
@@ -191,7 +211,10 @@ class LauncherParser {
       }
       return text;
     };
-    if (name == "-jar") {
+    if ((word == "-version" || word == "--version") && kind_ == CommandKind::kOrdinary &&
+        program_.mode == LaunchMode::kClass) {
+      name_program(word);
+    } else if (name == "-jar") {
       set_mode(LaunchMode::kJar);
     } else if (name == "-m" || name == "--module") {
       set_mode(LaunchMode::kModule);
@@ -226,6 +249,12 @@ class LauncherParser {
     if (kind_ != CommandKind::kOrdinary) {
       if (option.starts_with(kCheckpointTo) || option.starts_with(kRestoreFrom)) return;
       if (const std::optional<std::string> reason = why_not_forkable(std::span(&option, 1))) throw Error(*reason);
+    } else if (option.starts_with(kAgentOption)) {
+      command_.agents.push_back(option.substr(kAgentOption.size()));
+      if (const KnownAgent agent = recognize_agent(command_.agents.back()); agent.coverage_jar) {
+        if (coverage_jar_) throw Error("the command has two coverage agents");
+        coverage_jar_ = agent.coverage_jar;
+      }
     } else if (!is_harmless_vm_option(option)) {
       const size_t end = option.starts_with("-D") ? option.find('=') : std::string::npos;  // a value may be a secret
       throw Error(why_not_forkable(std::span(&option, 1))
@@ -239,6 +268,7 @@ class LauncherParser {
   JavaCommand command_;
   Program program_;
   std::optional<std::string> class_path_;
+  std::optional<std::string> coverage_jar_;
   std::string vm_notices_;
   bool is_named_ = false;
 };

@@ -15,7 +15,9 @@ namespace zygote {
 struct JavaCommand {
   Program program;                      // with the whole class path, and no properties
   std::vector<std::string> vm_options;  // from every source, in the order in which the VM applies them
-  std::string notices;                  // what the launcher and the VM print on stderr before main
+  std::vector<std::string> agents;      // JAR or JAR=OPTIONS, of each -javaagent; `vm_options` has none of these
+  std::vector<std::string> options_for_agents;  // which the template needs besides `vm_options`
+  std::string notices;                          // what the launcher and the VM print on stderr before main
 };
 
 // A command with one of CRaC's options cannot fall back to java, so it may have any option that is not known to break
@@ -23,8 +25,8 @@ struct JavaCommand {
 enum class CommandKind { kOrdinary, kUntilCheckpoint, kRestore };
 
 // These functions also read the launcher's environment variables and argument files. They throw Error, giving the
-// reason, for a command that only the real launcher should run. That is one that is informational or malformed, or has
-// an option that is not known to be harmless.
+// reason, for a command that only the real launcher should run. That is one that is malformed, has an option that is
+// not known to be harmless, or is informational, unless it ends in -version or --version.
 JavaCommand parse_java_command(const Jdk& jdk, std::span<const std::string> arguments,
                                CommandKind kind = CommandKind::kOrdinary);
 JavaCommand parse_javac_command(const Jdk& jdk, std::span<const std::string> arguments);

@@ -60,6 +60,7 @@ DividedCommand divide_command(const Jdk& jdk, JavaCommand command, std::optional
   std::string program_name = is_named_by_manifest ? found.main_class : program.target;
   RequestedTemplate requested{
       .jdk = jdk,
+      .vm_options = std::move(command.options_for_agents),
       .environment = boot_environment(),
       .jars = std::move(found.jars),
       .warm_up = std::move(warm_up),

@@ -23,14 +23,20 @@ struct RestoredApp {
   // If the class path does not begin with the template's entries, all of it is here and none is in `program`.
   std::vector<std::string> whole_class_path;
   std::vector<std::string> environment;
-  std::string notices;  // what java prints on standard error before main
-  std::string profile;  // where to add the classes that the app loads, or empty
+  std::vector<std::string> agents;  // JAR or JAR=OPTIONS, of each -javaagent
+  std::string notices;              // what java prints on standard error before main
+  std::string profile;              // where to add the classes that the app loads, or empty
   bool may_leave_orphan = false;
   // Where to write the app's own working set after `working_set_heading`, or empty.
   std::string working_set_file;
   std::string working_set_heading;
   std::optional<DaemonLink> daemon;
 };
+
+// In zjava's `java -version` and `java --version`, the option takes the place of the main class.
+inline bool asks_for_version(const Program& program) {
+  return program.mode == LaunchMode::kClass && (program.target == "-version" || program.target == "--version");
+}
 
 // The payload of a Handover.
 struct RestoredState {

@@ -5,6 +5,7 @@ add_library(zygote_child STATIC
   exit.cpp
   gc_times.cpp
   heap_flag.cpp
+  java_agent.cpp
   main_method.cpp
   own_executable.cpp
   prefault.cpp

@@ -25,6 +25,7 @@
 #include "runtime/child/child_process.h"
 #include "runtime/child/exit.h"
 #include "runtime/child/heap_flag.h"
+#include "runtime/child/java_agent.h"
 #include "runtime/child/main_method.h"
 #include "runtime/child/prefault.h"
 #include "runtime/child/process_info.h"
@@ -184,6 +185,18 @@ int call_main(JNIEnv* env, const TemplateContext& context, const Program& progra
   }
 }
 
+// Does what the java launcher does for -version, which prints on stderr, and for --version. Returns the exit status.
+int print_version(JNIEnv* env, const Program& program) {
+  static jni::JavaClass version_props("java/lang/VersionProps");
+  static jni::JavaMethod print(version_props, "print", "(Z)V");
+  try {
+    print.call_static<void>(env, program.target == "-version" ? JNI_TRUE : JNI_FALSE);
+    return 0;
+  } catch (const jni::PendingException&) {
+    return 1;
+  }
+}
+
 }  // namespace
 
 void rehearse_app(JNIEnv* env, TemplateContext& context, const std::string& output) {
@@ -236,8 +249,10 @@ void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredA
 }
 
 Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handover& handover, const RestoredApp& app) {
+  std::vector<JavaAgent> agents;
   try {
     adapt_to_own_process(env, context, app);
+    for (const std::string& argument : app.agents) agents.emplace_back(context.vm, argument);
     if (!app.working_set_file.empty()) prepare_to_save_working_set(app.working_set_file, app.working_set_heading);
     begin_app(env, {.profile = app.profile,
                     .records_loaders = true,
@@ -250,6 +265,8 @@ Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handove
   munmap(handover.area.data(), handover.area.size());
   (void)std::fputs((app.notices + context.warnings_of_warm_up).c_str(), stderr);
   continue_preloaded_code(env, context);
+  for (const JavaAgent& agent : agents) agent.start(env);
+  if (asks_for_version(app.program)) end_after_main(env, print_version(env, app.program));
   return app.program;
 }
 

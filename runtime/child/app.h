@@ -24,7 +24,8 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket);
 void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredApp& app);
 
 // Is like become_app(), for a process that zjava has restored from an image, and that has its caller's state already.
-// If that fails, the process takes the loader's way out.
+// If that fails, the process takes the loader's way out. This also starts the app's agents. If the app only asks for
+// the JDK's version, this prints it and ends the process.
 Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handover& handover, const RestoredApp& app);
 
 // Calls the program's main method, and ends the process as the java launcher would.

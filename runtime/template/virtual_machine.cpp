@@ -126,6 +126,10 @@ JNIEnv* VirtualMachine::create() {
   return static_cast<JNIEnv*>(env);
 }
 
+void VirtualMachine::load_jdk_library(std::string_view library) const {
+  load_library(concat(jdk_.home, "/lib/", library), RTLD_LAZY);
+}
+
 void* VirtualMachine::jdk_symbol(std::string_view library, const char* name) const {
   return find_function<void>(load_library(concat(jdk_.home, "/lib/", library), RTLD_LAZY | RTLD_NOLOAD), name);
 }

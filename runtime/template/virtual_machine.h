@@ -27,6 +27,8 @@ class VirtualMachine {
   void before_halt() const { before_halt_(); }
   void halt(jint status) const { halt_(status); }
 
+  void load_jdk_library(std::string_view library) const;
+
   // Looks up a function in one of the JDK's own libraries. The library must be loaded already.
   template <class Function>
   Function* jdk_function(std::string_view library, const char* name) const {

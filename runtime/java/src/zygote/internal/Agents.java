@@ -15,7 +15,6 @@ import zygote.jni.CalledByNative;
  * later. The native half is in runtime/child/agent_watch.cpp.
  */
 final class Agents {
-  private static final String JACOCO_PACKAGES = "org.jacoco.agent.rt.internal";
   private static final String MOCKITO_TRANSFORMER = "org.mockito.internal.creation.bytebuddy.InlineBytecodeGenerator";
 
   private static Slot[] managersOfAgent;
@@ -67,7 +66,7 @@ final class Agents {
   private static boolean leavesAlone(Object transformer, String className) {
     Class<?> type = transformer.getClass();
     return type.getName().equals(MOCKITO_TRANSFORMER)
-        || (type.getName().startsWith(JACOCO_PACKAGES) && className.startsWith(type.getPackageName()));
+        || (type.getName().startsWith(CoverageAgent.PREFIX) && className.startsWith(type.getPackageName()));
   }
 
   /** Native code calls this before the JVM starts to show classes to the agent's transformers. */

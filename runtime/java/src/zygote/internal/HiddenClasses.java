@@ -36,12 +36,14 @@ final class HiddenClasses {
     final CodeSource code;
     final Manifest manifest;
     final int position;
+    final boolean isOfAgent; // The jar of a coverage agent is not among the template's entries.
     volatile boolean isAdmitted;
 
     Source(String packageName, CodeSource code, SystemClassPath classPath) {
       this.packageName = packageName;
       this.code = code;
-      manifest = classPath.manifestOf(code.getLocation());
+      isOfAgent = CoverageAgent.isSource(code);
+      manifest = isOfAgent ? CoverageAgent.manifest() : classPath.manifestOf(code.getLocation());
       position = classPath.jars.positionOf(code.getLocation());
     }
   }
@@ -175,7 +177,8 @@ final class HiddenClasses {
     if (entry == null || Agents.mayTransform(name) || DEFINED_BY_OTHER_LOADERS.contains(name)) {
       return null;
     }
-    if (!jars.provides(entry.source.position, name) || !admit(entry)) {
+    Source source = entry.source;
+    if (!(source.isOfAgent ? CoverageAgent.provides(name) : jars.provides(source.position, name)) || !admit(entry)) {
       return null;
     }
     for (Class<?> supertype : entry.supertypes) {
@@ -195,7 +198,7 @@ final class HiddenClasses {
    */
   private boolean admit(Entry entry) {
     Source source = entry.source;
-    if (!source.isAdmitted && jars.openThrough(source.position)) {
+    if (!source.isAdmitted && (source.isOfAgent || jars.openThrough(source.position))) {
       try {
         if (!source.packageName.isEmpty()) {
           definePackage.invoke(LOADER, source.packageName, source.manifest, source.code.getLocation());

@@ -30,9 +30,15 @@ final class Internals {
     }
   }
 
-  /** Looks up a class of an optional module. Returns nothing if this Java runtime does not have the module. */
+  /** Looks up a class of an optional module. Returns nothing unless the template {@link #mayUse} the module. */
   static Optional<Internals> inModule(String module, String className) {
-    return ModuleLayer.boot().findModule(module).isPresent() ? Optional.of(of(className)) : Optional.empty();
+    return mayUse(module) ? Optional.of(of(className)) : Optional.empty();
+  }
+
+  /** Returns whether this Java runtime has the module, and the template is allowed to load its classes. */
+  static boolean mayUse(String module) {
+    Module found = ModuleLayer.boot().findModule(module).orElse(null);
+    return found != null && (found.getClassLoader() == null || !CoverageAgent.isExpected());
   }
 
   /**

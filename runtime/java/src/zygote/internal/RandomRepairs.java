@@ -65,7 +65,7 @@ final class RandomRepairs {
   static Runnable generatorSeeds() {
     List<Slot> sources = new ArrayList<>(List.of(Internals.of("java.util.SplittableRandom").field("defaultGen"),
         Internals.of("java.util.Random").field("seedUniquifier")));
-    if (ModuleLayer.boot().findModule(Release.GENERATOR_MODULE).isPresent()) {
+    if (Internals.mayUse(Release.GENERATOR_MODULE)) {
       for (String name : SPLITTABLE_GENERATORS) {
         sources.add(Internals.of(Release.GENERATOR_PACKAGE + "." + name).field("defaultGen"));
       }

@@ -198,7 +198,7 @@ final class SystemClassPath {
     }
   }
 
-  private static boolean isSignature(String name) {
+  static boolean isSignature(String name) {
     return name.regionMatches(true, 0, "META-INF/", 0, 9) && name.toUpperCase(Locale.ROOT).endsWith(".SF");
   }
 }

@@ -41,6 +41,9 @@ final class Template {
    */
   @CalledByNative
   int loadProfile(String[] names, boolean wasLearned) {
+    if (CoverageAgent.isExpected()) {
+      return CoverageAgent.preload(names);
+    }
     if (ModulePath.mayPatchClasses()) {
       return Preloader.loadAndLink(ModulePath.without(names), ClassLoader.getPlatformClassLoader());
     }
@@ -144,6 +147,7 @@ final class Template {
     }
     classPath.stopWatching();
     repairs = new Repairs(classPath, lateProperties);
+    CoverageAgent.finishBoot();
     String[] names = ThreadAudit.liveThreads().stream().map(Thread::getName).toArray(String[] ::new);
     beforeOurOwnCode.restore();
     return names;

@@ -19,7 +19,8 @@ final class VmProperties {
       List.of("user.dir", "user.name", "user.home", "sun.stdout.encoding", "sun.stderr.encoding");
 
   /** With these properties zjava tells the template what to do, so the program must not see them. */
-  private static final List<String> OF_ZJAVA = List.of(ManifestGrants.REQUEST, SystemClassPath.URLS_PROPERTY);
+  private static final List<String> OF_ZJAVA =
+      List.of(ManifestGrants.REQUEST, SystemClassPath.URLS_PROPERTY, CoverageAgent.REQUEST);
 
   private static List<String> ofTemplate;
   private static String[] ofRequest = {};
