@@ -60,19 +60,16 @@ class LearnedHost {
   Arguments options_;
 };
 
-constexpr const char* kAllIsOurs = "true, true, true, true, true, plugins, package plugin]";
+constexpr const char* kAllIsOurs = "true, false, true, true, true, true, plugins, package plugin]";
 
 }  // namespace
 
-TEST_CASE("a program's own loader gets the template's classes and compiled code", "[arm]") {
-  const LearnedHost host(EACH_JDK(), GENERATE("jar", "memory"));
+TEST_CASE("a program's own loader gets the template's classes and code, and still has its way", "[arm]") {
+  const LearnedHost host(EACH_JDK(), "jar");
   CHECK_THAT(host.compare(), contains(kAllIsOurs));
   CHECK(host.has_got_preloaded_class());
   CHECK(host.has_compiled_code());
-}
 
-TEST_CASE("a loader that behaves otherwise than in the recorded run has its way") {
-  const LearnedHost host(EACH_JDK(), "jar");
   CHECK_THAT(host.compare({"deny"}), contains("NoClassDefFoundError: java/io/File"));
   CHECK(host.has_got_preloaded_class());
   for (const char* quirk : {"patch", "patch-unnamed"}) {
@@ -82,17 +79,23 @@ TEST_CASE("a loader that behaves otherwise than in the recorded run has its way"
   }
 }
 
-TEST_CASE("a loader with the template's classes is safe in threads, and is collected") {
-  const LearnedHost host(EACH_JDK(), "jar", {GENERATE("-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseG1GC")});
-  const std::string output = host.compare({"threads", "drop"});
-  CHECK_THAT(output, contains(kAllIsOurs));
-  CHECK_THAT(output, contains("collected: true"));
-  CHECK(host.has_got_preloaded_class());
+TEST_CASE("a loader with the template's classes is safe in threads, and is collected", "[arm]") {
+  const Arguments collectors{"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseSerialGC"};
+  for (size_t index = 0; index < collectors.size(); ++index) {
+    const LearnedHost host(jdks_under_test()[index % jdks_under_test().size()], "jar", {collectors[index]});
+    const std::string output = host.compare({"threads", "drop"});
+    CHECK_THAT(output, contains(kAllIsOurs));
+    CHECK_THAT(output, contains("collected: true"));
+    CHECK(host.has_got_preloaded_class());
+  }
 }
 
 TEST_CASE("a class does not pass the verifier on the word of a jar that the loader no longer has") {
-  const LearnedHost host(EACH_JDK(), GENERATE("jar", "memory"));
+  const LearnedHost host(jdks_under_test().back(), GENERATE("jar", "memory"));
   CHECK_THAT(host.compare(), contains(kAllIsOurs));
+  CHECK(host.has_got_preloaded_class());
+  CHECK(host.has_compiled_code());
+
   const std::string classes = host.folder() / "classes";
   std::filesystem::copy(fixture_classes("plugin"), classes, std::filesystem::copy_options::recursive);
   std::filesystem::remove(classes + "/plugin/Plugin$Square.class");

@@ -35,6 +35,11 @@ public final class Plugin implements Supplier<String> {
     return object instanceof Rare rare ? rare.text() : "another class";
   }
 
+  /** To compile this, the JIT makes the array class. */
+  private static boolean isArrayOfShapes(Object object) {
+    return object instanceof Shape[];
+  }
+
   private static Class<?> literal() {
     return ByLiteral.class;
   }
@@ -54,7 +59,7 @@ public final class Plugin implements Supplier<String> {
   private static boolean isOurs(Class<?> type) {
     Class<?> ours = MethodHandles.lookup().lookupClass();
     return type.getClassLoader() == ours.getClassLoader() && type.getModule() == ours.getModule()
-        && type.getProtectionDomain() == ours.getProtectionDomain();
+        && (type.getProtectionDomain() == ours.getProtectionDomain()) != type.isArray();
   }
 
   private static String failedCast() {
@@ -72,8 +77,9 @@ public final class Plugin implements Supplier<String> {
     for (int call = 0; call < 60; call++) {
       Supplier<Shape> lambda = Plugin::square;
       facts = List.of(sidesOf(lambda.get()), textOf(new Rare()), file(), failedCast(), isOurs(lambda.getClass()),
-          isOurs(Rare.class), isOurs(literal()), isOurs(array()), isOurs(array().componentType().componentType()),
-          Plugin.class.getClassLoader().getName(), Plugin.class.getPackage());
+          isArrayOfShapes(facts), isOurs(Shape.class.arrayType()), isOurs(literal()), isOurs(array()),
+          isOurs(array().componentType().componentType()), Plugin.class.getClassLoader().getName(),
+          Plugin.class.getPackage());
     }
     return facts.toString();
   }

@@ -147,11 +147,11 @@ final class LoaderData {
 
   /** Does what the JVM would do to define the class, which the loader has got from {@link #giveClasses}. */
   static void define(Class<?> type, ClassLoader loader, ProtectionDomain domain) {
+    UNSAFE.putReference(type, DOMAIN_OF_CLASS, domain); // An array class has none.
     Class<?> each = type;
     for (int arrays = arrayDimensions(type); arrays >= 0; arrays--) {
       UNSAFE.putReference(each, LOADER_OF_CLASS, loader);
       UNSAFE.putReference(each, MODULE_OF_CLASS, loader.getUnnamedModule());
-      UNSAFE.putReference(each, DOMAIN_OF_CLASS, domain);
       each = arrays > 0 ? each.arrayType() : null;
     }
     enter(of(loader), type);

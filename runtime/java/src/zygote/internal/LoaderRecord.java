@@ -31,6 +31,9 @@ final class LoaderRecord {
   }
 
   synchronized void add(String name, String digest, ProtectionDomain domain) {
+    if (digests.putIfAbsent(name, digest) != null) {
+      return; // The JVM refuses a second definition.
+    }
     CodeSource code = domain == null ? null : domain.getCodeSource();
     URL location = code == null ? null : code.getLocation();
     String source = location == null ? "" : location.getFile();
@@ -38,7 +41,6 @@ final class LoaderRecord {
       namesBySource.put(source, new ArrayList<>());
     }
     namesBySource.get(source).add(name);
-    digests.put(name, digest);
   }
 
   @CalledByNative
