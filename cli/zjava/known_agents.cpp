@@ -32,15 +32,15 @@ constexpr auto kAgentClasses = std::to_array<AgentClass>({
 // Once it has booted, the JVM treats these attributes differently.
 constexpr std::array kBootAttributes{"Boot-Class-Path", "Can-Maintain-Original-Method-Order"};
 
-struct Attribute {
+struct AgentAttribute {
   std::string name;
   std::string value;
 };
 
 // A line that starts with a space continues the one before it. An empty line ends the main section.
-std::vector<Attribute> main_attributes(std::string manifest) {
+std::vector<AgentAttribute> main_attributes(std::string manifest) {
   std::erase(manifest, '\r');
-  std::vector<Attribute> attributes;
+  std::vector<AgentAttribute> attributes;
   for (const std::string& line : split(manifest, '\n')) {
     if (line.empty()) return attributes;
     if (line.starts_with(' ') && !attributes.empty()) {
@@ -55,14 +55,14 @@ std::vector<Attribute> main_attributes(std::string manifest) {
 }
 
 // If a manifest repeats an attribute, libinstrument takes the first.
-std::optional<std::string_view> value_of(const std::vector<Attribute>& attributes, const char* name) {
+std::optional<std::string_view> value_of(const std::vector<AgentAttribute>& attributes, const char* name) {
   const auto found = std::ranges::find_if(
-      attributes, [name](const Attribute& attribute) { return ::strcasecmp(attribute.name.c_str(), name) == 0; });
+      attributes, [name](const AgentAttribute& attribute) { return ::strcasecmp(attribute.name.c_str(), name) == 0; });
   return found != attributes.end() ? std::optional(trim(found->value)) : std::nullopt;
 }
 
 const AgentClass& find_agent_class(const std::string& jar) {
-  const std::vector<Attribute> attributes = main_attributes(read_manifest(jar));
+  const std::vector<AgentAttribute> attributes = main_attributes(read_manifest(jar));
   const std::optional<std::string_view> name = value_of(attributes, "Premain-Class");
   if (!name) throw Error("its manifest has no Premain-Class");
   const auto* const known =
