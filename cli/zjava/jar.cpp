@@ -171,13 +171,6 @@ class ZipFile {
   uint64_t origin_ = 0;  // Offsets count from the start of the zip data, which may follow a launch script.
 };
 
-struct Attribute {
-  std::string name;
-  std::string value;
-
-  [[nodiscard]] bool is(const char* wanted) const { return ::strcasecmp(name.c_str(), wanted) == 0; }
-};
-
 std::vector<Attribute> main_section(std::string_view manifest) {
   std::vector<Attribute> attributes;
   while (!manifest.empty()) {
@@ -211,7 +204,9 @@ void check_main_section(std::string_view manifest) {
 
 }  // namespace
 
-std::string read_manifest(const std::string& path) { return ZipFile(path).manifest(); }
+bool Attribute::is(const char* wanted) const { return ::strcasecmp(name.c_str(), wanted) == 0; }
+
+std::vector<Attribute> read_main_attributes(const std::string& path) { return main_section(ZipFile(path).manifest()); }
 
 void check_launchable_jar(const std::string& path) {
   try {

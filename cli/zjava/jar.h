@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace zygote {
 
@@ -18,7 +19,14 @@ struct LaunchAttributes {
 // Returns nothing unless the file is a jar that holds a manifest and no other file.
 std::optional<LaunchAttributes> read_manifest_only_jar(const std::string& path);
 
-// Returns the text of a jar's manifest. Throws Error.
-std::string read_manifest(const std::string& path);
+struct Attribute {
+  std::string name;
+  std::string value;
+
+  [[nodiscard]] bool is(const char* wanted) const;  // Case does not matter in a name.
+};
+
+// Returns the main section of a jar's manifest. Throws Error.
+std::vector<Attribute> read_main_attributes(const std::string& path);
 
 }  // namespace zygote

@@ -1,7 +1,5 @@
 #include "cli/zjava/known_agents.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -32,37 +30,14 @@ constexpr auto kAgentClasses = std::to_array<AgentClass>({
 // Once it has booted, the JVM treats these attributes differently.
 constexpr std::array kBootAttributes{"Boot-Class-Path", "Can-Maintain-Original-Method-Order"};
 
-struct AgentAttribute {
-  std::string name;
-  std::string value;
-};
-
-// A line that starts with a space continues the one before it. An empty line ends the main section.
-std::vector<AgentAttribute> main_attributes(std::string manifest) {
-  std::erase(manifest, '\r');
-  std::vector<AgentAttribute> attributes;
-  for (const std::string& line : split(manifest, '\n')) {
-    if (line.empty()) return attributes;
-    if (line.starts_with(' ') && !attributes.empty()) {
-      attributes.back().value += line.substr(1);
-      continue;
-    }
-    const size_t colon = line.find(':');
-    if (colon == std::string::npos || line.compare(colon, 2, ": ") != 0) break;
-    attributes.push_back({.name = line.substr(0, colon), .value = line.substr(colon + 2)});
-  }
-  throw Error("its manifest is malformed");
-}
-
 // If a manifest repeats an attribute, libinstrument takes the first.
-std::optional<std::string_view> value_of(const std::vector<AgentAttribute>& attributes, const char* name) {
-  const auto found = std::ranges::find_if(
-      attributes, [name](const AgentAttribute& attribute) { return ::strcasecmp(attribute.name.c_str(), name) == 0; });
+std::optional<std::string_view> value_of(const std::vector<Attribute>& attributes, const char* name) {
+  const auto found = std::ranges::find_if(attributes, [name](const Attribute& each) { return each.is(name); });
   return found != attributes.end() ? std::optional(trim(found->value)) : std::nullopt;
 }
 
 const AgentClass& find_agent_class(const std::string& jar) {
-  const std::vector<AgentAttribute> attributes = main_attributes(read_manifest(jar));
+  const std::vector<Attribute> attributes = read_main_attributes(jar);
   const std::optional<std::string_view> name = value_of(attributes, "Premain-Class");
   if (!name) throw Error("its manifest has no Premain-Class");
   const auto* const known =

@@ -42,8 +42,8 @@ thread_local std::optional<int> status_of_main;
 // the folder, because an image made by jlink keeps the program's libraries beside the JDK's.
 bool is_quiet_library_of_jdk(std::string_view path) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"libextnet.so", "libjaas.so", "libjava.so", "libjimage.so", "libjli.so", "libjsvml.so", "libjvm.so",
-       "libmanagement.so", "libmanagement_ext.so", "libnet.so", "libnio.so", "libprefs.so", "librmi.so",
+      {"libextnet.so", "libinstrument.so", "libjaas.so", "libjava.so", "libjimage.so", "libjli.so", "libjsvml.so",
+       "libjvm.so", "libmanagement.so", "libmanagement_ext.so", "libnet.so", "libnio.so", "libprefs.so", "librmi.so",
        "libsimdsort.so", "libsleef.so", "libverify.so", "libzip.so"});
   return TemplateContext::instance().vm.jdk().contains(path) && std::ranges::count(kNames, file_name(path)) > 0;
 }

@@ -55,6 +55,9 @@ final class Template {
 
   @CalledByNative
   void addLoader(LoaderProfile profile) {
+    if (CoverageAgent.isExpected()) {
+      return; // The agent rewrites every class of such a loader.
+    }
     if (loaders == null) {
       loaders = new LoaderPreloading();
     }
