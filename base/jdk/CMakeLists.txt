@@ -2,6 +2,7 @@ add_library(zygote_jdk STATIC
   boot_environment.cpp
   class_path.cpp
   jdk.cpp
+  linked_jdk.cpp
   machine_limits.cpp
   vm_options.cpp
 )

@@ -11,6 +11,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/jdk/linked_jdk.h"
 #include "base/paths.h"
 #include "base/text.h"
 
@@ -31,9 +32,21 @@ Jdk read_jdk(const std::string& canonical_home) {
   return {.home = canonical_home, .release = *release};
 }
 
+// The user may have moved a link, so that one JDK of links now stands for another, or even for itself.
+std::string without_links(std::string home) {
+  constexpr int kMostSteps = 8;
+  for (int step = 0; step < kMostSteps; ++step) {
+    std::optional<std::string> behind = jdk_behind_links(home);
+    if (!behind) break;
+    home = *std::move(behind);
+  }
+  return home;
+}
+
 Jdk jdk_at(const std::string& home, std::string_view named_by) {
-  const std::optional<std::string> canonical_home = canonical_path(home);
-  if (!canonical_home) throw_errno(concat("no JDK at ", printable(home), named_by));
+  const std::string real_home = without_links(home);
+  const std::optional<std::string> canonical_home = canonical_path(real_home);
+  if (!canonical_home) throw_errno(concat("no JDK at ", printable(real_home), named_by));
   return read_jdk(*canonical_home);
 }
 
@@ -69,6 +82,20 @@ bool is_launcher(const std::string& canonical, std::string_view name) {
   const std::string_view bin = parent_folder(canonical);
   return file_name(canonical) == name && file_name(bin) == "bin" &&
          ::access(concat(parent_folder(bin), "/release").c_str(), F_OK) == 0 && is_machine_code(canonical);
+}
+
+std::optional<ToolFile> examine_file(const std::string& path) {
+  struct stat file {};
+  if (::stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode) || ::access(path.c_str(), X_OK) != 0) {
+    return std::nullopt;
+  }
+  std::optional<std::string> canonical = canonical_path(path);
+  if (!canonical || file_name(*canonical) == "zjava" || is_this_program(file) ||
+      is_script_that_calls_zjava(path, file)) {
+    return std::nullopt;
+  }
+  if (!is_launcher(*canonical, file_name(path))) canonical.reset();
+  return ToolFile{path, std::move(canonical)};
 }
 
 Jdk jdk_on_path() {
@@ -118,17 +145,9 @@ void throw_tool_is_missing(const std::string& name) {
 }
 
 std::optional<ToolFile> examine_tool(const std::string& path) {
-  struct stat file {};
-  if (::stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode) || ::access(path.c_str(), X_OK) != 0) {
-    return std::nullopt;
-  }
-  std::optional<std::string> canonical = canonical_path(path);
-  if (!canonical || file_name(*canonical) == "zjava" || is_this_program(file) ||
-      is_script_that_calls_zjava(path, file)) {
-    return std::nullopt;
-  }
-  if (!is_launcher(*canonical, file_name(path))) canonical.reset();
-  return ToolFile{path, std::move(canonical)};
+  if (std::optional<ToolFile> tool = examine_file(path)) return tool;
+  const std::optional<std::string> home = jdk_behind_tool(path);
+  return home ? examine_file(concat(without_links(*home), "/bin/", file_name(path))) : std::nullopt;
 }
 
 Jdk jdk_of_tool(const ToolFile& tool) {

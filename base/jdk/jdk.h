@@ -26,8 +26,8 @@ struct Jdk {
   void require_supported() const;
 };
 
-// Returns the JDK at `home`, or else the one that JAVA_HOME names, or else the one whose `java` is on PATH. Throws
-// Error.
+// Returns the JDK at `home`, or else the one that JAVA_HOME names, or else the one whose `java` is on PATH. For a JDK
+// of links, it returns the real one. Throws Error.
 Jdk find_jdk(const std::optional<std::string>& home = std::nullopt);
 
 // Returns the paths at which to look for a JDK tool such as "java". Those on PATH come first, and then the one in
@@ -43,7 +43,8 @@ struct ToolFile {
   std::optional<std::string> launcher;
 };
 
-// Returns nothing if there is no program at the path, or if the program is zjava under another name.
+// Returns nothing if there is no program at the path, or if the program is zjava under another name. For a tool
+// in a JDK of links, it examines the real JDK's.
 std::optional<ToolFile> examine_tool(const std::string& path);
 
 // Throws Error if the tool is a wrapper, because a wrapper's JDK is unknown.

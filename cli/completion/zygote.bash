@@ -11,6 +11,10 @@ _zygote() {
     words=$("$program" ${command:+"$command"} --help 2>/dev/null | sed -nE 's/^  (-.,)?(--[a-z-]+).*/\2/p')
   elif [[ -z $command && $3 != --socket* ]]; then
     words=$commands
+  elif [[ $3 == --shell ]]; then
+    words='bash fish sh zsh'
+  elif [[ $command == explain && ($3 == explain || $3 == --) ]]; then
+    words=$(compgen -c -- "$current")
   elif [[ $3 == service ]]; then
     words='list start stop restart status'
   fi

@@ -13,6 +13,10 @@ if [[ $PREFIX == -* ]]; then
   _describe option choices
 elif [[ -z $subcommand && $#subcommands -gt 0 && $words[CURRENT-1] != --socket* ]]; then
   _describe command subcommands
+elif [[ $words[CURRENT-1] == --shell ]]; then
+  compadd bash fish sh zsh
+elif [[ $subcommand == explain && $words[CURRENT-1] == (explain|--) ]]; then
+  _command_names -e
 else
   _files
 fi

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 add_library(zygote_zjava STATIC
   argument_files.cpp
   builder.cpp
+  call_report.cpp
   checkpoints.cpp
   dispatch.cpp
   folders.cpp
@@ -16,8 +17,10 @@ add_library(zygote_zjava STATIC
   java_command.cpp
   known_agents.cpp
   launcher_start.cpp
+  program_name.cpp
   real_java.cpp
   settings.cpp
+  statistics.cpp
   template_key.cpp
   usage.cpp
   wrapper_notes.cpp

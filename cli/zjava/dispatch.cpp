@@ -14,6 +14,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/zjava/builder.h"
+#include "cli/zjava/call_report.h"
 #include "cli/zjava/checkpoints.h"
 #include "cli/zjava/folders.h"
 #include "cli/zjava/headroom.h"
@@ -106,8 +107,9 @@ class Dispatcher {
     } catch (const std::exception&) {
       profile_to_record_.reset();  // a full or read-only disk is no reason not to run java
     }
+    const std::optional<std::string> log = report_.note_miss(program_name_, reason, profile_to_record_.has_value());
     if (must_restore_ && !is_informational(command_.tool, command_.arguments)) throw Error(reason);
-    exec_real_tool(command_, profile_to_record_ && can_record() ? profile_to_record_ : std::nullopt);
+    exec_real_tool(command_, profile_to_record_ && can_record() ? profile_to_record_ : std::nullopt, log);
   }
 
  private:
@@ -249,6 +251,7 @@ class Dispatcher {
 
   [[noreturn]] void run(const TemplateKey& key, VerifiedImage verified) {
     keep_books(key, verified.image);
+    report_.note_hit(program_name_, app_, verified.image.tables.summary);
     divide_class_path(app_, std::span(requested_.jars).first(key.jar_count));
     app_.may_leave_orphan = may_leave_orphan();
     const WayOut way = way_out();
@@ -256,6 +259,7 @@ class Dispatcher {
   }
 
   const ToolCommand& command_;
+  CallReport report_{command_};
   bool must_restore_ = variable("ZYGOTE_REQUIRE_FORK") == "1";
   Jdk jdk_;
   JavaCommand parsed_;

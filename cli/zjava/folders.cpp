@@ -69,6 +69,21 @@ bool make_writable_folder(const std::string& path) {
   }
 }
 
+std::optional<std::string> folder_under(const char* base_variable, const char* default_in_home, const char* name) {
+  const std::optional<std::string> chosen = chosen_folder();
+  const std::optional<std::string> base = chosen ? chosen : base_folder(base_variable, default_in_home);
+  if (!base || is_of_other_user(*base)) return std::nullopt;
+  const std::string folder = chosen ? *chosen : *base + "/zygote";
+  return is_of_other_user(folder) ? std::nullopt : std::optional(concat(folder, '/', name));
+}
+
+std::string writable_folder(const std::optional<std::string>& usual, const char* name) {
+  if (usual && make_writable_folder(*usual)) return *usual;
+  std::string instead = concat(Folders().run(), '/', name);
+  make_private_folder(instead);
+  return instead;
+}
+
 }  // namespace
 
 std::optional<std::string> BuildFolder::recent_refusal() const {
@@ -108,19 +123,12 @@ std::vector<BuildFolder> Folders::all_builds() const {
   return folders;
 }
 
-std::optional<std::string> cache_folder(const char* name) {
-  const std::optional<std::string> chosen = chosen_folder();
-  const std::optional<std::string> base = chosen ? chosen : base_folder("XDG_CACHE_HOME", ".cache");
-  if (!base || is_of_other_user(*base)) return std::nullopt;
-  const std::string folder = chosen ? *chosen : *base + "/zygote";
-  return is_of_other_user(folder) ? std::nullopt : std::optional(concat(folder, '/', name));
-}
+std::optional<std::string> cache_folder(const char* name) { return folder_under("XDG_CACHE_HOME", ".cache", name); }
 
-std::string writable_cache_folder(const char* name) {
-  if (std::optional<std::string> usual = cache_folder(name); usual && make_writable_folder(*usual)) return *usual;
-  std::string instead = concat(Folders().run(), '/', name);
-  make_private_folder(instead);
-  return instead;
+std::string writable_cache_folder(const char* name) { return writable_folder(cache_folder(name), name); }
+
+std::string writable_data_folder(const char* name) {
+  return writable_folder(folder_under("XDG_DATA_HOME", ".local/share", name), name);
 }
 
 std::optional<std::string> base_folder(const char* name, const char* default_in_home) {

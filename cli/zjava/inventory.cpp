@@ -169,6 +169,26 @@ void signal_app(const ImageCache& cache, pid_t pid, int signal) {
   }
 }
 
+void await_builders() {
+  for (const BuildFolder& folder : Folders().all_builds()) {
+    for (const std::string& lock : {folder.waiting_lock(), folder.working_lock()}) lock_file(lock, LOCK_SH);
+  }
+}
+
+void confirm_copied_images(const ImageCache& cache) {
+  for (const std::string& folder : cache.folders()) {
+    for (const ImagePlace& place : ImagePlace::all_in(folder, ImagePlace::kImageEnding)) {
+      try {
+        // A receipt vouches only for files. Each call still checks the image's conditions against its own.
+        const std::vector<Condition> conditions = Image::open(place.image()).tables.conditions;
+        static_cast<void>(cache.find(place.key, conditions, ImageCache::Proof::kContents));
+      } catch (const Error&) {
+        continue;  // Its next call has it rebuilt.
+      }
+    }
+  }
+}
+
 void drop_all_images(const ImageCache& cache) {
   const std::vector<BuildFolder> builds = Folders().all_builds();
   std::vector<UniqueFd> tickets;

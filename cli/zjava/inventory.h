@@ -30,6 +30,12 @@ std::vector<AppInfo> list_apps(const ImageCache& cache);
 // subprocesses, as a daemon would. Throws Error.
 void signal_app(const ImageCache& cache, pid_t pid, int signal);
 
+// Waits for the builders that are at work or waiting.
+void await_builders();
+
+// Leaves a receipt for each image whose files have only been copied or touched, so that its next call can use it.
+void confirm_copied_images(const ImageCache& cache);
+
 // Stops the builders, and removes the images. It also deletes the records of images that could not be built, so that
 // zjava tries them again. Apps that are running go on.
 void drop_all_images(const ImageCache& cache);

@@ -11,13 +11,23 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/jdk/linked_jdk.h"
 #include "base/text.h"
 #include "cli/zjava/wrapper_notes.h"
 
 namespace zygote {
 namespace {
 
-std::string recorder_library() { return installed_file("lib/zygote/librecorder.so"); }
+std::string agent_library(std::string_view name) { return installed_file(concat("lib/zygote/lib", name, ".so")); }
+
+// In -agentpath, the first equals sign ends the library's path, so the path itself must not have one.
+bool can_load_agent(std::string_view name) {
+  const std::string library = agent_library(name);
+  return library.find('=') == std::string::npos && ::access(library.c_str(), R_OK) == 0;
+}
+
+// This is the path that was given to execve(). A caller can put anything in argv[0].
+const char* executed_path() { return reinterpret_cast<const char*>(::getauxval(AT_EXECFN)); }
 
 // Ant and Debian's wrapper scripts run the program that JAVACMD or JAVA_CMD names, instead of the java in JAVA_HOME.
 bool is_named_by_script_variable(const ToolCommand& command) {
@@ -28,8 +38,7 @@ bool is_named_by_script_variable(const ToolCommand& command) {
 bool is_link_that_ran_us(const std::string& place) {
   struct stat link {};
   struct stat executed {};
-  return ::lstat(place.c_str(), &link) == 0 &&
-         ::lstat(reinterpret_cast<const char*>(::getauxval(AT_EXECFN)), &executed) == 0 &&
+  return ::lstat(place.c_str(), &link) == 0 && ::lstat(executed_path(), &executed) == 0 &&
          link.st_dev == executed.st_dev && link.st_ino == executed.st_ino;
 }
 
@@ -43,6 +52,10 @@ bool stands_before_our_link(std::span<const std::string> on_path, size_t index) 
 }  // namespace
 
 ToolFile find_real_tool(const ToolCommand& command) {
+  if (const std::optional<std::string> home = jdk_behind_tool(executed_path())) {
+    if (std::optional<ToolFile> tool = examine_tool(concat(*home, "/bin/", command.tool))) return *std::move(tool);
+    throw Error(concat(executed_path(), " stands for the JDK at ", *home, ", which has no bin/", command.tool));
+  }
   std::vector<std::string> places = places_of_tool(command.tool);
   const bool has_java_home = !variable("JAVA_HOME").value_or("").empty();
   const bool is_named = is_named_by_script_variable(command);
@@ -60,13 +73,16 @@ ToolFile find_real_tool(const ToolCommand& command) {
   return *std::move(last_resort);
 }
 
-void exec_real_tool(const ToolCommand& command, const std::optional<std::string>& profile) {
+void exec_real_tool(const ToolCommand& command, const std::optional<std::string>& profile,
+                    const std::optional<std::string>& call_log) {
   const ToolFile tool = find_real_tool(command);
   // This is argv[0], from which a program that serves as several tools learns which one is wanted.
   std::vector<std::string> words{command.tool};
-  if (profile) {
-    words.push_back(concat(command.tool == "java" ? "" : "-J", "-agentpath:", recorder_library(), '=', *profile));
-  }
+  const auto add_agent = [&](std::string_view name, const std::string& file) {
+    words.push_back(concat(command.tool == "java" ? "" : "-J", "-agentpath:", agent_library(name), '=', file));
+  };
+  if (profile && call_log && can_load_agent("stopwatch")) add_agent("stopwatch", *call_log);
+  if (profile) add_agent("recorder", *profile);
   words.insert(words.end(), command.arguments.begin(), command.arguments.end());
   if (!tool.launcher) note_wrapper(tool.path);
   // A script sees the path that it is executed under, and not argv[0]. Like a shell, execvp() runs a script that has no
@@ -75,10 +91,6 @@ void exec_real_tool(const ToolCommand& command, const std::optional<std::string>
   throw_errno(concat("cannot run ", tool.path));
 }
 
-// In -agentpath, the first equals sign ends the library's path, so the path itself must not have one.
-bool can_record() {
-  const std::string library = recorder_library();
-  return library.find('=') == std::string::npos && ::access(library.c_str(), R_OK) == 0;
-}
+bool can_record() { return can_load_agent("recorder"); }
 
 }  // namespace zygote

@@ -4,15 +4,21 @@ add_executable(zygotectl
   command_line.cpp
   commands.cpp
   daemon_commands.cpp
+  env_command.cpp
+  explain_command.cpp
   image_command.cpp
   init_commands.cpp
+  jdk_links.cpp
   journal_relay.cpp
   main.cpp
   reports.cpp
   script_run.cpp
   spawn_command.cpp
   spawn_options.cpp
+  stats_command.cpp
+  table.cpp
   warm_command.cpp
+  watched_run.cpp
 )
 target_link_libraries(zygotectl PRIVATE zygote_zjava zygote_client zygote_process zygote_properties CLI11::CLI11 Threads::Threads)
 target_compile_definitions(zygotectl PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")

@@ -17,6 +17,10 @@ struct ClientOptions {
   bool json = false;
   bool takes_any_arguments = false;
   bool all = false;
+  bool off = false;
+  bool prints_home = false;
+  bool zero = false;
+  std::string shell;
   SpawnRequest spawn;
   std::string class_path;
   std::string report;

@@ -6,12 +6,16 @@
 
 #include "base/process/settings.h"
 #include "base/text.h"
+#include "cli/zjava/inventory.h"
 #include "cli/zygotectl/checkpoint_command.h"
 #include "cli/zygotectl/daemon_commands.h"
+#include "cli/zygotectl/env_command.h"
+#include "cli/zygotectl/explain_command.h"
 #include "cli/zygotectl/image_command.h"
 #include "cli/zygotectl/init_commands.h"
 #include "cli/zygotectl/spawn_command.h"
 #include "cli/zygotectl/spawn_options.h"
+#include "cli/zygotectl/stats_command.h"
 #include "cli/zygotectl/warm_command.h"
 
 namespace zygote {
@@ -94,6 +98,22 @@ void add_warm_options(CLI::App& parser, ClientOptions& options) {
                   "Vouch that the program keeps nothing of its arguments from one run to the next");
 }
 
+void add_env_options(CLI::App& parser, ClientOptions& options) {
+  CLI::Option* const off = parser.add_flag("--off", options.off, "Print the commands that undo it");
+  parser.add_flag("--print-home", options.prints_home, "Print only the path of the JDK of links, as for an IDE")
+      ->excludes(off);
+  parser.add_option("--shell", options.shell, "bash, zsh, sh or fish; the default is the shell that runs this")
+      ->type_name("NAME")
+      ->check(CLI::IsMember({"bash", "zsh", "sh", "fish"}).description(""));
+}
+
+void add_stats_options(CLI::App& parser, ClientOptions& options) {
+  CLI::Option* const json = parser.add_flag("--json", options.json, "Print JSON instead of a table");
+  parser.add_flag("--zero", options.zero, "Forget all counts and times")->excludes(json);
+}
+
+void add_no_options(CLI::App& /*parser*/, ClientOptions& /*options*/) {}
+
 std::string respell_java_option(const std::string& option) {
   return option == "-cp" || option == "-classpath" ? "--class-path" : option;
 }
@@ -102,6 +122,11 @@ std::string respell_java_option(const std::string& option) {
 std::string respell_signal(const std::string& option) {
   const std::string name = option.substr(1);
   return parse_integer<unsigned>(name) || signal_named(name) ? "--signal=" + name : option;
+}
+
+void sync_images(const ClientOptions& /*options*/) {
+  await_builders();
+  confirm_copied_images(ImageCache());
 }
 
 // Adapts a command that takes no operands.
@@ -173,6 +198,30 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
                  "image --show /var/cache/zygoted/5f0c1e7a9b3d2468.image",
      .add_options = add_image_options,
      .run = without_operands<build_or_show_image>},
+    {.name = "env",
+     .description = "Route a shell's Java through zjava, with: eval \"$(zygotectl env)\"",
+     .examples = "env\nenv --off\nenv --print-home",
+     .add_options = add_env_options,
+     .run = without_operands<print_environment>},
+    {.name = "stats",
+     .description = "Show zjava's hits, misses and time saved for each program",
+     .examples = "stats\nstats --json",
+     .add_options = add_stats_options,
+     .run = without_operands<show_statistics>},
+    {.name = "explain",
+     .description = "Run a command, and say how its JVMs started and what would make them faster",
+     .operands = "-- COMMAND [ARG...]",
+     .fewest_operands = 1,
+     .most_operands = ClientCommand::kAnyNumber,
+     .examples = "explain -- mvn -q compile",
+     .advice = "the command goes after \"--\"",
+     .add_options = add_no_options,
+     .run = explain},
+    {.name = "sync",
+     .description = "Wait for the images that zjava is building, and check those that were copied",
+     .examples = "sync",
+     .add_options = add_no_options,
+     .run = without_operands<sync_images>},
     {.name = "warm",
      .description = "Make a tool's command its warm-up under zjava, and show the gain",
      .operands = "-- COMMAND [ARG...]",
@@ -188,7 +237,7 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
      .fewest_operands = 1,
      .most_operands = 1,
      .examples = "checkpoint 4242",
-     .add_options = [](CLI::App& /*parser*/, ClientOptions& /*options*/) {},
+     .add_options = add_no_options,
      .run = request_checkpoint},
     {.name = "getprop",
      .description = "Print one of init's properties, or all",

@@ -6,33 +6,11 @@
 #include "base/json/fields.h"
 #include "base/lines.h"
 #include "base/paths.h"
+#include "cli/zygotectl/table.h"
 #include "protocol/codec.h"
 
 namespace zygote {
 namespace {
-
-using Row = std::vector<std::string>;
-
-std::string lay_out(const std::vector<Row>& rows) {
-  std::vector<size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], printable(row[column]).size());
-    }
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    for (size_t column = 0; column < row.size(); ++column) {
-      const std::string cell = printable(row[column]);
-      text += column + 1 < row.size() ? cell + std::string(widths[column] - cell.size() + 2, ' ') : cell + '\n';
-    }
-  }
-  return text;
-}
-
-std::string mebibytes(uint64_t kibibytes) {
-  return concat(kibibytes / 1024, '.', kibibytes % 1024 * 10 / 1024, " MiB");
-}
 
 std::string rough_time(uint64_t seconds) {
   if (seconds < 120) return concat(seconds, " s");

@@ -143,7 +143,7 @@ void set_up_warm_up(const ClientOptions& options, const std::vector<std::string>
   maker.make(options.takes_any_arguments ? Trust::kAnyArguments : Trust::kSameOptions);
   maker.show_gain();
   if (!captured.came_through_zjava) {
-    say(concat(printable(operands.front()), " does not use it yet: make the `java` that it runs a link to zjava."));
+    say(concat(printable(operands.front()), " does not use it yet: run `eval \"$(zygotectl env)\"` first."));
   }
 }
 

@@ -12,6 +12,10 @@ add_library(zygote_image STATIC
   verification.cpp
   writer.cpp
 )
-target_link_libraries(zygote_image PUBLIC zygote_base PRIVATE zygote_fingerprints zygote_jdk zygote_process)
+target_link_libraries(zygote_image PUBLIC zygote_base zygote_call_log PRIVATE zygote_fingerprints zygote_jdk zygote_process)
 # The assembler must see its code apart from the compiler's.
 set_source_files_properties(trampoline.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# A library of its own, since an agent of plain java links it too.
+add_library(zygote_call_log STATIC call_log.cpp)
+target_link_libraries(zygote_call_log PUBLIC zygote_base)

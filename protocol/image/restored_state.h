@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/file_stamp.h"
+#include "protocol/image/call_log.h"
 #include "protocol/messages.h"
 
 namespace zygote {
@@ -30,6 +31,7 @@ struct RestoredApp {
   // Where to write the app's own working set after `working_set_heading`, or empty.
   std::string working_set_file;
   std::string working_set_heading;
+  std::optional<TimedRun> timed_run;
   std::optional<DaemonLink> daemon;
 };
 

@@ -254,6 +254,7 @@ Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handove
     adapt_to_own_process(env, context, app);
     for (const std::string& argument : app.agents) agents.emplace_back(context.vm, argument);
     if (!app.working_set_file.empty()) prepare_to_save_working_set(app.working_set_file, app.working_set_heading);
+    if (app.timed_run) time_this_run(*app.timed_run);
     begin_app(env, {.profile = app.profile,
                     .records_loaders = true,
                     .memory_keeper = app.may_leave_orphan ? MemoryKeeper::kOrphan : MemoryKeeper::kNone});

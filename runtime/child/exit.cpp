@@ -21,6 +21,7 @@
 #include "base/paths.h"
 #include "base/signal_mask.h"
 #include "base/text.h"
+#include "protocol/image/call_log.h"
 #include "runtime/child/child_process.h"
 #include "runtime/child/prefault.h"
 #include "runtime/child/profile_recording.h"
@@ -117,6 +118,7 @@ void end_app(JNIEnv* env, int status) {
   shield_subprocesses_from_sighup();
   record_working_set();
   if (records_profile.exchange(false)) recording->finish(env, duties_of_app->profile);
+  note_end_of_run();
   if (!can_skip_vm_shutdown(env)) return;
   const bool may_keep_memory =
       duties_of_app->memory_keeper != MemoryKeeper::kNone && ask_java(env, internal::MappedFiles::areAbsent);

@@ -7,3 +7,8 @@ add_library(zygote_capture MODULE capture_agent.cpp)
 set_target_properties(zygote_capture PROPERTIES OUTPUT_NAME capture LIBRARY_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})
 target_link_libraries(zygote_capture PRIVATE zygote_hotspot zygote_protocol)
 target_link_options(zygote_capture PRIVATE ${ZYGOTE_UNSEEN_LINK_OPTIONS})
+
+add_library(zygote_stopwatch MODULE stopwatch_agent.cpp)
+set_target_properties(zygote_stopwatch PROPERTIES OUTPUT_NAME stopwatch LIBRARY_OUTPUT_DIRECTORY ${ZYGOTE_PRIVATE_DIR})
+target_link_libraries(zygote_stopwatch PRIVATE zygote_call_log zygote_hotspot)
+target_link_options(zygote_stopwatch PRIVATE ${ZYGOTE_UNSEEN_LINK_OPTIONS})

@@ -44,7 +44,7 @@ TEST_CASE("kill takes a signal as kill(1) does, and options on either side of th
 
 TEST_CASE("a mistake is named, with its remedy") {
   const auto [arguments, message] = GENERATE(table<Arguments, std::string>({
-      {{"stats"}, "there is no command \"stats\""},
+      {{"statis"}, "there is no command \"statis\""},
       {{"spawn", "-Xmx64m", "Main"}, "there is no option -Xmx64m; the VM's options go to zygoted"},
       {{"spawn", "--detach", "Missing"}, "cannot load the main class: java.lang.ClassNotFoundException: Missing"},
       {{"spawn", "--rlimit", "nofile=64", "Main"}, "descriptor 80 is open, and the limit of 64 files"},

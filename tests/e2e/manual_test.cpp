@@ -22,7 +22,8 @@ Transcript console_blocks(const std::string& page) {
       is_inside = line == "```console";
     } else if (is_inside && line.starts_with("$ ")) {
       // A page leaves out tables, whose figures vary.
-      transcript.commands += concat(line.substr(2), line == "$ zygotectl status" ? " | grep -q HITS" : "", '\n');
+      const bool prints_table = line == "$ zygotectl status" || line == "$ zygotectl stats";
+      transcript.commands += concat(line.substr(2), prints_table ? " | grep -q HITS" : "", '\n');
     } else if (is_inside) {
       transcript.output += line + '\n';
     }
