@@ -27,8 +27,8 @@ std::string_view guess_target(std::span<const std::string> arguments) {
 std::string without_serial_number(std::string_view jar) {
   constexpr int kFewestDigits = 8;
   const auto is_digit = [](char letter, bool /*wanted*/) { return letter >= '0' && letter <= '9'; };
-  const auto number = std::ranges::search_n(jar, kFewestDigits, true, is_digit);
-  return number.empty() ? std::string(jar) : concat(std::string_view(jar.begin(), number.begin()), "*.jar");
+  const auto* const number = std::search_n(jar.begin(), jar.end(), kFewestDigits, true, is_digit);
+  return number == jar.end() ? std::string(jar) : concat(std::string_view(jar.begin(), number), "*.jar");
 }
 
 }  // namespace

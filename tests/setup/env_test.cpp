@@ -167,6 +167,17 @@ TEST_CASE("jenv's later choices hold, whether or not it exports JAVA_HOME") {
     eval "$(zygotectl env --off)"; show)sh") == "one one\n1\ntwo two\ntwo two\nthree three\nthree three\n");
 }
 
+TEST_CASE("a JDK of links that jenv has been given runs from images") {
+  const ZjavaRig rig(default_jdk());
+  Command command = in_shell(rig, concat("home=$(zygotectl env --print-home)", kJenv, R"sh(
+    mkdir -p sdkman/java; ln -s "$home" sdkman/java/one
+    eval "$(zygotectl env 2>note)"
+    shims/java -cp "$PROBES" Probe Context.launcher
+    ZYGOTE_REQUIRE_FORK= java -cp "$PROBES" Probe Context.launcher)sh"));
+  command.env["PROBES"] = fixture_jar("probes");
+  CHECK(run(command) == Result{.out = "forked\nforked\n"});
+}
+
 TEST_CASE("a JAVA_HOME and a PATH that name different JDKs go on doing so") {
   CHECK(switches(kSdkman, R"sh(JAVA_HOME=$candidates/two; eval "$(zygotectl env)"; show)sh") == "one two\n");
 }
