@@ -107,7 +107,7 @@ Command ScriptArena::with_jdk(const std::string& home, Arguments argv) const {
 // Not every script has a variable for VM options, and java announces its own variables on stderr. So this makes a JDK
 // whose java is a script that adds the options, except to a question for its version.
 std::string ScriptArena::jdk_with_options(const Arguments& options) const {
-  const std::string home = home_.make_folder("jdk");
+  std::string home = home_.make_folder("jdk");
   for (const fs::directory_entry& entry : fs::directory_iterator(jdk_.home)) {
     const fs::path link = home / entry.path().filename();
     if (link.filename() != "bin" && !fs::is_symlink(link)) fs::create_symlink(entry.path(), link);
