@@ -205,21 +205,23 @@ TEST_CASE("a Zip64 jar runs from an image") {
   const TempDir& folder = rig.folder();
   compile(folder, "classes", {{"Big.java", printing_class("Big", R"(Big.class.getResource("65535"))")}});
   // A zip file needs Zip64 from 65,535 files on. Spring Boot and others put a script before the zip data.
-  const std::string script = GENERATE("", "#!/bin/sh\n");
+  folder.write("big.jar", "#!/bin/sh\n");
   output_of({.argv = {"python3", "-c", R"(
 import zipfile
-with zipfile.ZipFile("data", "w") as jar:
+with zipfile.ZipFile("big.jar", "a") as jar:
     for number in range(65536): jar.writestr(str(number), "")
     jar.write("classes/Big.class", "Big.class")
     jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Big\n"))"},
              .cwd = folder.path()});
-  folder.write("big.jar", script + read_file(folder / "data"));
   const Command command{.argv = {"-jar", "big.jar"}, .cwd = folder.path()};
-  if (script.empty()) {
-    CHECK_THAT(rig.compare(command).out, contains("big.jar!/65535\n"));
-  } else {
-    CHECK(run(rig.unforced(command)) == run(rig.java(command)));
-  }
+  CHECK_THAT(rig.compare(command).out, contains("big.jar!/65535\n"));
+
+  INFO("the two end records give different sizes for the directory");
+  std::string bytes = read_file(folder / "big.jar");
+  bytes.at(bytes.rfind("PK\5\6") + 12) ^= 1;
+  folder.write("big.jar", bytes);
+  CHECK_THAT(run(rig.zjava(command)).err, contains("not a plain zip file"));
+  CHECK(run(rig.unforced(command)) == run(rig.java(command)));
 }
 
 }  // namespace zygote::testing
