@@ -46,10 +46,11 @@ void Usage::count_call() {
 }
 
 bool Usage::count_hit(const std::string& program) {
+  constexpr uint64_t kLongestGap = 64;
   count_call();
   const uint64_t bit = uint64_t{1} << std::hash<std::string>()(program) % 64;
   const bool is_new_program = (std::exchange(programs, programs | bit) & bit) == 0;
-  return std::has_single_bit(++hits) || is_new_program;
+  return std::has_single_bit(++hits) || hits % kLongestGap == 0 || is_new_program;
 }
 
 // The clock may have been set back.

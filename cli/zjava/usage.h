@@ -24,7 +24,7 @@ struct Usage {
 
   void count_call();
   // Returns whether this run should record its classes. That takes some milliseconds, so only each new program does it,
-  // and hits 1, 2, 4, 8 and so on.
+  // and hits 1, 2, 4, 8 and so on, and then every 64th.
   bool count_hit(const std::string& program);
 
   [[nodiscard]] int64_t idle_seconds() const;

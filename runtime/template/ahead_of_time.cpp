@@ -53,6 +53,7 @@ bool is_worth_compiling(VmMethod method) {
 
 std::vector<VmMethod> listed_methods(JNIEnv* env, jclass type, jstring list) {
   const std::string labels = concat(' ', jni::to_utf8(env, list), ' ');
+  if (trim(labels).empty()) return {};
   std::vector<VmMethod> methods = VmClass::of(env, type).methods();
   std::erase_if(methods,
                 [&](VmMethod method) { return labels.find(concat(' ', method.label(), ' ')) == std::string::npos; });

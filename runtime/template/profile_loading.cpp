@@ -17,6 +17,14 @@ jni::LocalRef<jobjectArray> list_each(JNIEnv* env, const std::vector<ProfiledCla
   return jni::to_java_strings(env, texts);
 }
 
+void collect_garbage(JNIEnv* env) {
+  const VmFlag is_ignored("DisableExplicitGC");
+  const intptr_t usual = is_ignored.get();
+  is_ignored.set(0);
+  internal::Template::collectGarbage(env);
+  is_ignored.set(usual);
+}
+
 }  // namespace
 
 ProfileContents choose_from_profile(const TemplateContext& context) {
@@ -31,6 +39,8 @@ ProfileContents choose_from_profile(const TemplateContext& context) {
   }
   // The program's code would create its loaders in the template.
   if (context.spec.runs_application_code()) profile.loaders.clear();
+  // The loader constraints from the template's own linking go away only when classes are unloaded.
+  if (VmFlag("ClassUnloading").get() == 0) profile.loaders.clear();
   room -= profile.classes.size();
   std::ranges::reverse(profile.loaders);  // The newest have the first claim.
   std::erase_if(profile.loaders, [&room](const ProfiledLoader& loader) {
@@ -53,6 +63,11 @@ jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& 
   }
   loaded += Template::loadClassesOfLoaders(env, context.java.get());
   context.tiers->note_class_load((thread_cpu_time() - start) / std::max(loaded, 1));
+
+  // A full collection after the JIT has run could make each app patch, and so copy, every page of code that it calls.
+  collect_garbage(env);
+  const bool makes_garbage = context.spec.runs_application_code() || context.spec.is<JavacTemplate>();
+  context.must_avoid_full_collection = context.vm.jdk().traits().patches_code_after_collection && !makes_garbage;
   return loaded;
 }
 

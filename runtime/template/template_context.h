@@ -41,7 +41,7 @@ struct TemplateContext {
   std::optional<StartupTiers> tiers;
   std::vector<pid_t> threads_of_new_vm;
   uint64_t preloaded_classes = 0;
-  bool must_avoid_full_collection = false;  // It would undo the last round of the warm-up.
+  bool must_avoid_full_collection = false;  // It would make apps patch the compiled code.
   std::optional<Warmth> warmth;
   std::string warnings_of_warm_up;  // which the JDK will not repeat in an app, so we do
   jni::GlobalRef<> java;            // zygote.internal.Template

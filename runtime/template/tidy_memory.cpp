@@ -66,6 +66,8 @@ void tidy_memory(JNIEnv* env, FullCollection full_collection) {
   };
   wait_until_settled();
   collect();
+  // The first round covers only what was left of the young generation.
+  if (full_collection == FullCollection::kAvoided) drop_pages_of_garbage(env);
   drop_pages_of_garbage(env);
   collect();
   fill_holes_of_malloc();

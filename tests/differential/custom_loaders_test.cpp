@@ -105,6 +105,40 @@ TEST_CASE("a class does not pass the verifier on the word of a jar that the load
   CHECK_THAT(host.compare(), contains(failure));
 }
 
+TEST_CASE("classes of a signed jar are preloaded, and their signatures are still checked") {
+  const Jdk jdk = jdks_under_test().back();
+  const ZjavaRig rig(jdk);
+  const TempDir& folder = rig.folder();
+  const std::string jar = folder / "signed.jar";
+  std::filesystem::copy(fixture_jar("plugin"), jar);
+  const Arguments store{"-keystore", folder / "keys", "-storepass", "secret"};
+  output_of({.argv = Arguments{jdk.tool("keytool"), "-genkeypair", "-keyalg", "EC", "-dname", "CN=maker"} + store});
+  output_of({.argv = Arguments{jdk.tool("jarsigner")} + store + Arguments{jar, "mykey"}});
+  const std::string classes = compile(folder, "classes", {{"Main.java", R"(class Main {
+    public static void main(String[] a) throws Exception {
+      Class<?> type = Class.forName("plugin.Plugin");
+      System.out.println(((java.util.function.Supplier<?>) type.getConstructor().newInstance()).get());
+      System.out.println(type.getSigners().length + " " + type.getProtectionDomain().getCodeSource().getCodeSigners().length);
+      if (a.length > 0) new ProcessBuilder(a[0], "" + ProcessHandle.current().pid(), a[1]).inheritIO().start().waitFor();
+    }
+  })"}});
+  const Command command{.argv = {"-cp", concat(pack(classes, folder / "main.jar"), ':', jar), "Main"}};
+  output_of(rig.unforced(command));
+  CHECK_THAT(rig.compare(command).out, contains("app, package plugin]\n1 1\n"));
+  const std::string hierarchy =
+      output_of(rig.zjava({.argv = command.argv + Arguments{jdk.tool("jcmd"), "VM.class_hierarchy"}}));
+  CHECK(hierarchy.find("plugin.Plugin/") != std::string::npos);
+  CHECK(hierarchy.find("plugin.Plugin/") == hierarchy.rfind("plugin.Plugin/"));
+  CHECK_THAT(output_of(rig.zjava({.argv = {"-cp", command.argv[1], "Main", jdk.tool("jcmd"), "Compiler.codelist"}})),
+             contains("plugin.Plugin.literal("));
+
+  const std::string original = read_file(fixture_classes("plugin") + "/plugin/Plugin$Rare.class");
+  folder.write("forged/plugin/Plugin$Rare.class",
+               std::string(original).replace(original.find("original"), 8, "replaced"));
+  output_of({.argv = {jdk.tool("jar"), "uf", jar, "-C", folder / "forged", "plugin/Plugin$Rare.class"}});
+  CHECK_THAT(rig.compare(command).err, contains("digest error for plugin/Plugin$Rare.class"));
+}
+
 TEST_CASE("a profile has no class that came from a file other than a jar") {
   const ZjavaRig rig(jdks_under_test().front());
   const std::string data = rig.folder() / "secret.bin";

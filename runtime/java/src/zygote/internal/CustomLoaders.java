@@ -1,7 +1,6 @@
 package zygote.internal;
 
 import java.lang.ref.WeakReference;
-import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -68,19 +67,19 @@ final class CustomLoaders {
     isRecording = true;
   }
 
-  /** Returns the preloaded class that the loader is about to define, or null. {@code bytes} may be null. */
-  static Class<?> take(ClassLoader loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain) {
+  /** Returns the preloaded class that the loader is about to define, or null. The name and the file may be null. */
+  static Class<?> take(ClassLoader loader, String name, ClassFile file) {
     Known known = isOfInterest(loader) ? meet(loader, name) : null;
-    if (known == null || bytes == null || name == null || offset < 0 || length < 0 || length > bytes.length - offset) {
+    if (known == null || file == null) {
       return null;
     }
     DonorLoader donor = known.offer == null ? null : known.offer.donor.get();
     boolean isOffered = donor != null && donor.has(name);
-    String digest = isOffered || known.record != null ? Host.digest(bytes, offset, length) : null;
+    String digest = isOffered || known.record != null ? file.digest() : null;
     if (known.record != null) {
-      known.record.add(name, digest, domain);
+      known.record.add(name, digest, file.domain());
     }
-    return isOffered ? donor.give(name, digest, domain) : null;
+    return isOffered ? donor.give(name, digest, file.domain()) : null;
   }
 
   /** Call this before the JVM really defines a class, in any loader, since an heir might get it from that one. */

@@ -12,7 +12,7 @@ final class Definitions {
 
   static void install() {
     intercept(ClassLoader.class);
-    before(null, Definitions.class.getName(), null, 0, 0, null); // This links the code that every app needs.
+    before(null, Definitions.class.getName(), new byte[0], 0, 0, null); // This links the code that every app needs.
   }
 
   /**
@@ -23,11 +23,17 @@ final class Definitions {
   static Class<?> before(
       ClassLoader loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain) {
     String binaryName = name == null ? null : name.replace('/', '.');
-    if (binaryName != null) {
+    boolean isKnown = name != null && bytes != null && offset >= 0 && length >= 0 && length <= bytes.length - offset;
+    ClassFile file = isKnown ? new ClassFile(loader, binaryName, bytes, offset, length, domain) : null;
+    Class<?> ready = isKnown ? HiddenClasses.takeSigned(file) : null;
+    if (ready != null) {
+      return ready;
+    }
+    if (name != null) {
       HiddenClasses.beforeDefinition(loader, binaryName);
     }
-    Class<?> ready = CustomLoaders.take(loader, binaryName, bytes, offset, length, domain);
-    if (ready == null && binaryName != null) {
+    ready = CustomLoaders.take(loader, binaryName, file);
+    if (ready == null && name != null) {
       CustomLoaders.beforeRealDefinition(binaryName);
     }
     return ready;

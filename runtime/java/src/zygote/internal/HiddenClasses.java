@@ -29,6 +29,8 @@ final class HiddenClasses {
   private static final Map<String, Entry> ENTRIES = new HashMap<>();
   // These are the names from the profile under which another class loader has defined a class of its own.
   private static final Set<String> DEFINED_BY_OTHER_LOADERS = ConcurrentHashMap.newKeySet();
+  // These are the digests of the classes that the loader must read itself. See SignedJars.
+  private static Map<String, String> awaitedDigests = Map.of();
 
   /** One package in one jar or folder of the class path. */
   private static final class Source {
@@ -82,6 +84,13 @@ final class HiddenClasses {
     Class<?> sample = hidden.entries.get(0).type;
     if (CLASS_LOADER.method("findLoadedClass", String.class).invoke(LOADER, sample.getName()) != null) {
       throw new NotForkableException("this JDK cannot be forked: it still finds a class that was hidden");
+    }
+  }
+
+  static void awaitDefinitions(Map<String, String> digests) {
+    awaitedDigests = digests;
+    if (!digests.isEmpty()) {
+      LoaderData.of(LOADER); // This has the class find the JVM's fields now.
     }
   }
 
@@ -174,7 +183,7 @@ final class HiddenClasses {
    */
   private Class<?> find(String name) {
     Entry entry = ENTRIES.get(name);
-    if (entry == null || Agents.mayTransform(name) || DEFINED_BY_OTHER_LOADERS.contains(name)) {
+    if (entry == null || !mayStandIn(name) || awaitedDigests.containsKey(name)) {
       return null;
     }
     Source source = entry.source;
@@ -188,6 +197,30 @@ final class HiddenClasses {
     }
     reveal(entry.number);
     isRevealed[entry.number] = true;
+    return entry.type;
+  }
+
+  private static boolean mayStandIn(String name) {
+    return !Agents.mayTransform(name) && !DEFINED_BY_OTHER_LOADERS.contains(name);
+  }
+
+  /**
+   * Reveals and returns the hidden class that the system class loader is about to define from a signed jar, or null.
+   */
+  static Class<?> takeSigned(ClassFile file) {
+    String digest = file.loader() == LOADER ? awaitedDigests.get(file.name()) : null;
+    Entry entry = digest == null ? null : ENTRIES.get(file.name());
+    if (entry == null || !isHidden(entry.number) || !mayStandIn(file.name()) || !digest.equals(file.digest())
+        || AheadOfTime.loadedClass(LOADER, file.name()) != null) {
+      return null;
+    }
+    for (Class<?> supertype : entry.supertypes) {
+      if (!isStillCurrent(supertype)) {
+        return null;
+      }
+    }
+    LoaderData.setDomain(entry.type, file.domain());
+    reveal(entry.number);
     return entry.type;
   }
 

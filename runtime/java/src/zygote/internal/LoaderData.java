@@ -147,7 +147,7 @@ final class LoaderData {
 
   /** Does what the JVM would do to define the class, which the loader has got from {@link #giveClasses}. */
   static void define(Class<?> type, ClassLoader loader, ProtectionDomain domain) {
-    UNSAFE.putReference(type, DOMAIN_OF_CLASS, domain); // An array class has none.
+    setDomain(type, domain); // An array class has none.
     Class<?> each = type;
     for (int arrays = arrayDimensions(type); arrays >= 0; arrays--) {
       UNSAFE.putReference(each, LOADER_OF_CLASS, loader);
@@ -160,6 +160,10 @@ final class LoaderData {
     synchronized (classes) {
       classes.add(type);
     }
+  }
+
+  static void setDomain(Class<?> type, ProtectionDomain domain) {
+    UNSAFE.putReference(type, DOMAIN_OF_CLASS, domain);
   }
 
   /** Finds HotSpot's fields, and returns the data of the sample's loader. */

@@ -40,11 +40,11 @@ final class LoaderPreloading {
     final Map<String, Class<?>> defined = new LinkedHashMap<>();
     final Set<String> tried = new HashSet<>();
     final List<LinkedClass> linked = new ArrayList<>();
-    final ClassFiles files;
+    JarSearch files;
 
     Work(LoaderProfile profile) {
       this.profile = profile;
-      files = new ClassFiles(profile.digests);
+      files = new JarSearch(profile.digests);
       for (String jar : profile.jars) {
         Host.watch(new File(jar));
         files.search(new File(jar));
@@ -91,23 +91,33 @@ final class LoaderPreloading {
     byKey.put(profile.key, new Work(profile));
   }
 
-  /** Returns how many classes it has found. */
-  int define() {
+  /**
+   * Returns how many classes it has found. The JVM needs a full collection afterwards; see {@link
+   * LoaderData#withView}.
+   */
+  int defineAndLink() {
     int count = 0;
     for (Work work : byKey.values()) {
       work.profile.digests.keySet().forEach(work::define);
       count += work.defined.size();
     }
-    return count;
-  }
-
-  /** Links and compiles the classes, and offers each donor to the loader that the program will create. */
-  void finish() {
     linkInViews(List.copyOf(byKey.values()), 0);
     for (Work work : byKey.values()) {
       work.donor.seal(work.basicClasses());
+      work.files = null;
+    }
+    return count;
+  }
+
+  /** Call this before anything is compiled, since the JIT may inline the only implementation of a method anywhere. */
+  void forbidInlining() {
+    for (Work work : byKey.values()) {
       work.linked.forEach(each -> AheadOfTime.forbidInlining(each.type(), true));
     }
+  }
+
+  /** Compiles the hot methods, and offers each donor to the loader that the program will create. */
+  void compileAndOffer() {
     // The JIT takes the final fields of a Class for constants, and we change those that name its loader.
     AheadOfTime.forbidInlining(Class.class, false);
     Set<String> ambiguous = namesInSeveralFamilies();

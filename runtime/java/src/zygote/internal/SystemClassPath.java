@@ -42,8 +42,9 @@ final class SystemClassPath {
   private final Set<File> seen = new HashSet<>();
   private final List<File> folders = new ArrayList<>();
   private final Map<File, Manifest> manifests = new HashMap<>();
+  private final Set<File> signed = new HashSet<>();
+  private final SignedJars signedJars = new SignedJars();
   private Packages packages = new Packages();
-  private boolean hasSignedJar;
   private boolean hasWithheldFolders;
 
   final OpenedJars jars = new OpenedJars(searchPath, classFolders);
@@ -101,10 +102,6 @@ final class SystemClassPath {
     }
   }
 
-  boolean hasSignedJar() {
-    return hasSignedJar;
-  }
-
   /** Returns the manifest of a jar. Returns null for a folder, and for a jar that has no manifest. */
   Manifest manifestOf(URL entry) {
     return manifests.get(fileOf(entry));
@@ -118,6 +115,7 @@ final class SystemClassPath {
    */
   int load(String[] names, boolean isOnlyFromJars) {
     folders.forEach(packages::addFolder);
+    signedJars.suspendChecks((List<?>) SEARCH_PATH.field("loaders").get(searchPath), signed);
     if (isOnlyFromJars) {
       stopWatching();
       jars.withholdFolders();
@@ -134,6 +132,7 @@ final class SystemClassPath {
       ClassFolders.rehearse();
     }
     HiddenClasses.hideAll(this, bootClasses);
+    HiddenClasses.awaitDefinitions(signedJars.resumeChecks(loaded));
     jars.rewind();
     jars.mindFolders();
     startWatching();
@@ -183,7 +182,9 @@ final class SystemClassPath {
     Host.watch(file);
     try (JarFile jar = new JarFile(file, false)) {
       List<String> names = jar.stream().map(JarEntry::getName).toList();
-      hasSignedJar |= names.stream().anyMatch(SystemClassPath::isSignature);
+      if (names.stream().anyMatch(SystemClassPath::isSignature)) {
+        signed.add(file);
+      }
       Manifest manifest = jar.getManifest();
       manifests.put(file, manifest);
       packages.addJar(names, manifest, url);

@@ -30,11 +30,8 @@ final class Template {
   }
 
   /**
-   * Loads the classes of the profile, and returns how many it found. In two cases it leaves out the classes of the
-   * class path.
-   *
-   * <p>The first is a module that could notice preloaded classes; see {@link ModulePath}. The second is a signed jar:
-   * checking its signature starts the security providers, which the program must still be able to configure.
+   * Loads the classes of the profile, and returns how many it found. It leaves out the classes of the class path if a
+   * module could notice them; see {@link ModulePath}.
    *
    * <p>If the profile was learned and not given by the user, it also leaves out the classes in folders. A folder that
    * only a manifest names may be one that a build keeps rewriting.
@@ -46,9 +43,6 @@ final class Template {
     }
     if (ModulePath.mayPatchClasses()) {
       return Preloader.loadAndLink(ModulePath.without(names), ClassLoader.getPlatformClassLoader());
-    }
-    if (classPath.hasSignedJar()) {
-      return Preloader.loadAndLink(names, ClassLoader.getPlatformClassLoader());
     }
     return classPath.load(names, wasLearned);
   }
@@ -67,7 +61,7 @@ final class Template {
   /** Loads the classes of the loaders that have been added, and returns how many it found. */
   @CalledByNative
   int loadClassesOfLoaders() {
-    return loaders == null ? 0 : loaders.define();
+    return loaders == null ? 0 : loaders.defineAndLink();
   }
 
   /** Takes the names of the profile's classes and, in the same order, their hot methods. */
@@ -82,9 +76,12 @@ final class Template {
       classes.add(new LinkedClass(type, methodsByClass.get(type.getName())));
     }
     AheadOfTime.start(new BootClasses(jarOfBootClasses));
+    if (loaders != null) {
+      loaders.forbidInlining();
+    }
     AheadOfTime.compileBuiltIn(classes);
     if (loaders != null) {
-      loaders.finish();
+      loaders.compileAndOffer();
       loaders = null;
     }
     AheadOfTime.finish();

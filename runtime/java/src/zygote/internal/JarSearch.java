@@ -16,13 +16,13 @@ import java.util.zip.ZipInputStream;
  * Finds class files in jars by their digests. So it needs to know nothing of where a loader looks for a class, which
  * may be in any folder of a jar, or in a jar within it.
  */
-final class ClassFiles {
+final class JarSearch {
   private final Set<String> wantedDigests;
   private final Set<String> wantedFileNames = new HashSet<>();
   private final Map<String, byte[]> found = new HashMap<>();
 
   /** Takes the digest of each wanted class, by the class's name. */
-  ClassFiles(Map<String, String> digests) {
+  JarSearch(Map<String, String> digests) {
     wantedDigests = new HashSet<>(digests.values());
     for (String name : digests.keySet()) {
       wantedFileNames.add(name.substring(name.lastIndexOf('.') + 1) + ".class");
