@@ -27,10 +27,10 @@ public final class ApiService {
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
-      int number = Integer.parseInt(request.getRequestURI().substring(1));
+      int number = Requests.numberOf(request.getRequestURI());
       Report report = new Report(number, IntStream.range(0, 20).mapToObj(i -> reading(i, number)).toList());
       String text = JSON.writeValueAsString(report);
-      Endpoint.expect(report, JSON.readValue(text, Report.class));
+      Requests.expect(report, JSON.readValue(text, Report.class));
       LOG.info("report {} has {} characters", number, text.length());
       response.getWriter().print("served " + request.getRequestURI());
     }

@@ -22,19 +22,13 @@ final class Endpoint {
     server.createContext("/", exchange -> {
       String path = exchange.getRequestURI().getPath();
       try {
-        work.run(Integer.parseInt(path.substring(1)));
+        work.run(Requests.numberOf(path));
         reply(exchange, 200, "served " + path);
       } catch (Exception failure) {
         reply(exchange, 500, failure.toString());
       }
     });
     server.start();
-  }
-
-  static void expect(Object expected, Object actual) {
-    if (!expected.equals(actual)) {
-      throw new IllegalStateException("expected " + expected + ", but got " + actual);
-    }
   }
 
   private static void reply(HttpExchange exchange, int status, String text) throws IOException {

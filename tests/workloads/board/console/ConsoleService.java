@@ -18,6 +18,7 @@ public final class ConsoleService {
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
       HttpSession session = request.getSession();
+      session.setAttribute("page", Requests.numberOf(request.getRequestURI()));
       session.setAttribute("since", DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now()));
       response.setHeader("Last-Modified", (String) session.getAttribute("since"));
       response.setContentType("text/plain;charset=UTF-8");

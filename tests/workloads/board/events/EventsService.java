@@ -17,14 +17,16 @@ public final class EventsService {
       query.setString(1, message);
       try (var found = query.executeQuery()) {
         found.next();
-        Endpoint.expect(number % 1000, found.getInt(1));
+        Requests.expect(number % 1000, found.getInt(1));
       }
       LOG.info("stored: {}", message);
     }
   }
 
   public static void main(String[] args) throws Exception {
-    Database database = new Database("jdbc:sqlite:data/events.db", "PRAGMA journal_mode = WAL",
+    // Given a plain path, the driver looks at the file from Java. A checkpoint would then depend on the file, because
+    // zygote cannot see that a JNI library writes to it.
+    Database database = new Database("jdbc:sqlite:file:data/events.db", "PRAGMA journal_mode = WAL",
         "PRAGMA synchronous = NORMAL", "CREATE TABLE IF NOT EXISTS events (slot INTEGER PRIMARY KEY, message, time)");
     database.connection();
     Endpoint.serve(args, number -> store(database.connection(), number));

@@ -16,7 +16,7 @@ public final class HistoryService {
       query.setString(2, sensor);
       try (var summary = query.executeQuery()) {
         summary.next();
-        Endpoint.expect(1, summary.getInt(1));
+        Requests.expect(1, summary.getInt(1));
       }
     }
   }

@@ -37,7 +37,7 @@ public final class JobsService {
     Endpoint.serve(args, number -> {
       scheduler.scheduleJob(JobBuilder.newJob(Order.class).usingJobData("number", number).build(),
           TriggerBuilder.newTrigger().startNow().build());
-      Endpoint.expect(number, DONE.take());
+      Requests.expect(number, DONE.take());
     });
   }
 }

@@ -46,6 +46,7 @@ public final class RelayService {
   private static final class Page extends SimpleChannelInboundHandler<HttpRequest> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpRequest request) {
+      Requests.numberOf(request.uri());
       context
           .writeAndFlush(new DefaultFullHttpResponse(
               HttpVersion.HTTP_1_0, HttpResponseStatus.OK, Unpooled.copiedBuffer("served " + request.uri(), UTF_8)))

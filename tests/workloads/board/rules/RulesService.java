@@ -40,7 +40,7 @@ public final class RulesService {
     Endpoint.serve(args, number -> {
       int before = rules.counts.size();
       bus.post("device=pump-" + number % 300 + "; heat=" + number % 100);
-      Endpoint.expect(before + 1, rules.counts.size());
+      Requests.expect(before + 1, rules.counts.size());
     });
   }
 }

@@ -40,7 +40,7 @@ public final class UplinkService {
         socket.setTcpNoDelay(true);
         socket.getOutputStream().write(("GET /" + number + " HTTP/1.0\r\n\r\n").getBytes(UTF_8));
         String answer = new String(socket.getInputStream().readAllBytes(), UTF_8);
-        Endpoint.expect("served /" + number, answer.substring(answer.lastIndexOf('\n') + 1));
+        Requests.expect("served /" + number, answer.substring(answer.lastIndexOf('\n') + 1));
       }
     });
   }
