@@ -63,6 +63,7 @@ class Project {
     compile(folder(), "patch",
             {{"Second.java", labelled_class("Second", "of folder")},
              {"Derived.java", labelled_class("Derived", "no longer derived")},
+             {"Base.java", labelled_class("Base", "unsigned")},
              {"Third.java", labelled_class("Third", "third")}});
   }
 
@@ -150,6 +151,20 @@ TEST_CASE("jars behind folders are preloaded, and the folders still come first")
     fs::remove(folder / "late.jar");
   }
   CHECK(project.rig().templates().size() == 1);
+}
+
+TEST_CASE("a signed jar's class is verified again if a folder shadows a class that it uses") {
+  const Jdk jdk = default_jdk();
+  const Project project(jdk);
+  const Arguments store{"-keystore", project.folder() / "keys", "-storepass", "secret"};
+  output_of({.argv = Arguments{jdk.tool("keytool"), "-genkeypair", "-keyalg", "EC", "-dname", "CN=test"} + store});
+  output_of({.argv = Arguments{jdk.tool("jarsigner")} + store + Arguments{project.folder() / "lib.jar", "mykey"}});
+  const Arguments launch = with_class_path("first:app.jar:lib.jar");
+  project.folder().make_folder("first");
+  project.train(launch);
+  project.patch("first", "Derived");
+  project.patch("first", "Base");
+  CHECK_THAT(project.compare(launch + Arguments{"new use.User"}).err, contains("VerifyError"));
 }
 
 TEST_CASE("a folder that a jar's manifest names is searched in its place") {

@@ -37,6 +37,7 @@ final class HiddenClasses {
     final String packageName;
     final CodeSource code;
     final Manifest manifest;
+    final OpenedJars jars;
     final int position;
     final boolean isOfAgent; // The jar of a coverage agent is not among the template's entries.
     volatile boolean isAdmitted;
@@ -46,7 +47,8 @@ final class HiddenClasses {
       this.code = code;
       isOfAgent = CoverageAgent.isSource(code);
       manifest = isOfAgent ? CoverageAgent.manifest() : classPath.manifestOf(code.getLocation());
-      position = classPath.jars.positionOf(code.getLocation());
+      jars = classPath.jars;
+      position = jars.positionOf(code.getLocation());
     }
   }
 
@@ -211,7 +213,8 @@ final class HiddenClasses {
     String digest = file.loader() == LOADER ? awaitedDigests.get(file.name()) : null;
     Entry entry = digest == null ? null : ENTRIES.get(file.name());
     if (entry == null || !isHidden(entry.number) || !mayStandIn(file.name()) || !digest.equals(file.digest())
-        || AheadOfTime.loadedClass(LOADER, file.name()) != null) {
+        || AheadOfTime.loadedClass(LOADER, file.name()) != null
+        || !entry.source.jars.provides(entry.source.position, file.name())) {
       return null;
     }
     for (Class<?> supertype : entry.supertypes) {
