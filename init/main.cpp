@@ -69,6 +69,8 @@ int run_init(int argc, char** argv) {
   app.add_option("FILE", options.script, "The rc file, or a folder of them")->type_name("")->required();
   app.add_flag("--check", check_only, "Parse the file, list what it holds, and run nothing");
   app.add_option("--socket-dir", options.socket_directory, "Where sockets go")->capture_default_str()->type_name("DIR");
+  app.add_option("--log-dir", options.log_folder, "Where the services' logs go; the default is beside the sockets")
+      ->type_name("DIR");
   app.add_option("-p,--property", options.properties, "Set a property before the files are read")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);

@@ -87,6 +87,7 @@ constexpr void describe(auto& field, SpawnRequest& request) {
   field("ignored_signals", request.ignored_signals);
   field("nice_name", request.nice_name);
   field("detach", request.detach);
+  field("outlives_daemon", request.outlives_daemon);
   field("timeout_ms", request.timeout_ms);
   field("watch_heap", request.watch_heap);
   field.flatten(request.specialization);

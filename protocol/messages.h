@@ -51,9 +51,12 @@ struct SpawnRequest {
   std::vector<int> ignored_signals;
   std::string nice_name;
   bool detach = false;
+  bool outlives_daemon = false;  // unlike a detached app, it still ends with its connection while the daemon runs
   std::optional<uint64_t> timeout_ms;
   bool watch_heap = false;  // whether an OutOfMemoryError from main counts as Outcome::kOutOfMemory
   Specialization specialization;
+  // Only the daemon can enforce a timeout.
+  [[nodiscard]] bool may_outlive_daemon() const { return (detach || outlives_daemon) && !timeout_ms; }
   bool operator==(const SpawnRequest&) const = default;
 };
 

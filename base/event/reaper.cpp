@@ -134,7 +134,11 @@ bool Reaper::try_to_reap(pid_t child) {
   ProcessEnd end;
   ::wait4(child, &end.wait_status, WNOHANG, &end.usage);
   killed_.erase(child);
-  if (auto owner = owners_.extract(child)) owner.mapped()(end);
+  if (auto owner = owners_.extract(child)) {
+    owner.mapped()(end);
+  } else if (on_orphan_end_) {
+    on_orphan_end_(child, end);
+  }
   return true;
 }
 

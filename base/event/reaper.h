@@ -28,6 +28,8 @@ class Reaper {
 
   // Reaps the members of a process group that have ended, without waiting for their SIGCHLD.
   void reap_group(pid_t group);
+  // Sets a callback for the ends of children that have no OwnedProcess, such as the orphans that a subreaper adopts.
+  void on_orphan_end(std::function<void(pid_t, const ProcessEnd&)> callback) { on_orphan_end_ = std::move(callback); }
   // Whether some signal has not been sent yet.
   [[nodiscard]] bool is_busy() const { return work_timer_.is_running(); }
 
@@ -61,6 +63,7 @@ class Reaper {
   std::map<pid_t, Family> families_;
   Timer work_timer_;
   Callback after_reaping_;
+  std::function<void(pid_t, const ProcessEnd&)> on_orphan_end_;
 };
 
 // A child process, which is killed when this object is destroyed.

@@ -16,7 +16,9 @@ _zygote() {
   elif [[ $command == explain && ($3 == explain || $3 == --) ]]; then
     words=$(compgen -c -- "$current")
   elif [[ $3 == service ]]; then
-    words='list start stop restart status'
+    words='list start stop restart status wait'
+  elif [[ ($command == logs || $command == service) && $3 != --socket* ]]; then
+    words=$("$program" service 2>/dev/null | sed '1d; s/ .*//')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }

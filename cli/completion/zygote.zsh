@@ -17,6 +17,10 @@ elif [[ $words[CURRENT-1] == --shell ]]; then
   compadd bash fish sh zsh
 elif [[ $subcommand == explain && $words[CURRENT-1] == (explain|--) ]]; then
   _command_names -e
+elif [[ $words[CURRENT-1] == service ]]; then
+  compadd list start stop restart status wait
+elif [[ $subcommand == (logs|service) && $words[CURRENT-1] != --socket* ]]; then
+  compadd -- ${(f)"$($words[1] service 2>/dev/null | sed '1d; s/ .*//')"}
 else
   _files
 fi

@@ -10,9 +10,12 @@ add_executable(zygotectl
   init_commands.cpp
   jdk_links.cpp
   journal_relay.cpp
+  log_files.cpp
   main.cpp
   reports.cpp
   script_run.cpp
+  service_reports.cpp
+  service_usage.cpp
   spawn_command.cpp
   spawn_options.cpp
   stats_command.cpp

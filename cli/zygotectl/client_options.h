@@ -20,6 +20,7 @@ struct ClientOptions {
   bool off = false;
   bool prints_home = false;
   bool zero = false;
+  bool follow = false;
   std::string shell;
   SpawnRequest spawn;
   std::string class_path;

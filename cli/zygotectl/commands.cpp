@@ -28,6 +28,11 @@ void add_init_options(CLI::App& parser, ClientOptions& options) {
       ->type_name("DIR");
 }
 
+void add_logs_options(CLI::App& parser, ClientOptions& options) {
+  add_init_options(parser, options);
+  parser.add_flag("-f,--follow", options.follow, "Go on printing new lines");
+}
+
 void add_daemon_options(CLI::App& parser, ClientOptions& options) {
   // CLI11 would leave an optional unset for an empty value, and the command would then go to another daemon.
   const auto name_socket = [&options](const std::string& path) { options.named_socket = path; };
@@ -256,11 +261,25 @@ constexpr auto kCommands = std::to_array<ClientCommand>({
      .run = setprop},
     {.name = "service",
      .description = "Control one of init's services, or list them",
-     .operands = "[list | start|stop|restart|status NAME]",
+     .operands = "[list | start|stop|restart|status|wait NAME]",
      .most_operands = 2,
      .examples = "service\nservice restart web",
      .add_options = add_init_options,
      .run = control_service},
+    {.name = "logs",
+     .description = "Print the log of one of init's services",
+     .operands = "NAME",
+     .fewest_operands = 1,
+     .most_operands = 1,
+     .takes_options_after_operands = true,
+     .examples = "logs web\nlogs --follow web",
+     .add_options = add_logs_options,
+     .run = print_log},
+    {.name = "metrics",
+     .description = "Print figures about init's services, for Prometheus",
+     .examples = "metrics",
+     .add_options = add_init_options,
+     .run = print_metrics},
 });
 
 }  // namespace

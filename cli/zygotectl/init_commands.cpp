@@ -8,19 +8,28 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/zygotectl/reports.h"
+#include "cli/zygotectl/log_files.h"
+#include "cli/zygotectl/service_reports.h"
 #include "protocol/client/properties/property_client.h"
 
 namespace zygote {
 namespace {
 
-constexpr std::chrono::seconds kStopTimeout{30};
+// This is how long a service may take to end after its time for SIGTERM is over.
+constexpr std::chrono::seconds kKillTimeout{30};
 
-std::string state_of(const PropertyClient& init, const std::string& name) {
-  const std::vector<ServiceStatus> services = init.services();
-  const auto found = std::ranges::find(services, name, &ServiceStatus::name);
+ServiceReport report_of(const PropertyClient& init, const std::string& name) {
+  const std::vector<ServiceReport> services = init.reports();
+  const auto found = std::ranges::find(services, name, &ServiceReport::name);
   if (found == services.end()) throw Error(concat("there is no service \"", name, '"'));
-  return found->state;
+  return *found;
+}
+
+void await_stopped(const PropertyClient& init, const ServiceReport& service) {
+  const auto timeout = std::chrono::milliseconds(service.stop_timeout_ms) + kKillTimeout;
+  if (service.state == "stopping" && !init.wait("init.svc." + service.name, "stopped", timeout)) {
+    throw Error(concat("service ", service.name, " has not stopped"));
+  }
 }
 
 // Without --socket-dir, this uses the init whose socket is in the same folder as the daemon's, or else the default
@@ -56,18 +65,30 @@ void control_service(const ClientOptions& options, const std::vector<std::string
   const PropertyClient init = find_init(options);
   const std::string verb = operands.empty() ? "list" : operands[0];
   if (operands.size() < 2 && (verb == "list" || verb == "status")) {
-    return write_all(STDOUT_FILENO, report_services(init.services()));
+    return write_all(STDOUT_FILENO, service_table(init.reports()));
   }
-  if (operands.size() != 2 || (verb != "start" && verb != "stop" && verb != "restart" && verb != "status")) {
-    throw Error("service takes list, or start, stop, restart or status and a name");
+  if (operands.size() != 2 ||
+      (verb != "start" && verb != "stop" && verb != "restart" && verb != "status" && verb != "wait")) {
+    throw Error("service takes list, or start, stop, restart, status or wait and a name");
   }
   const std::string& name = operands[1];
-  if (verb == "status") return write_all(STDOUT_FILENO, concat(state_of(init, name), '\n'));
+  if (verb == "status") return write_all(STDOUT_FILENO, concat(report_of(init, name).state, '\n'));
+  if (verb == "wait") return static_cast<void>(init.wait("init.svc." + report_of(init, name).name, "running"));
 
   init.set(concat("ctl.", verb), name);
-  if (verb == "stop" && state_of(init, name) == "stopping" && !init.wait("init.svc." + name, "stopped", kStopTimeout)) {
-    throw Error(concat("service ", name, " has not stopped"));
-  }
+  if (verb == "stop") await_stopped(init, report_of(init, name));
+}
+
+void print_log(const ClientOptions& options, const std::vector<std::string>& operands) {
+  const ServiceReport service = report_of(find_init(options), operands[0]);
+  if (service.log.empty()) throw Error(concat("service ", service.name, " has no log: it has console or log_size 0"));
+  LogFiles files(service.log);
+  if (options.follow) files.follow(STDOUT_FILENO);
+  files.copy_new_lines(STDOUT_FILENO);
+}
+
+void print_metrics(const ClientOptions& options, const std::vector<std::string>& /*operands*/) {
+  write_all(STDOUT_FILENO, service_metrics(find_init(options).reports()));
 }
 
 }  // namespace zygote

@@ -12,5 +12,7 @@ namespace zygote {
 void getprop(const ClientOptions& options, const std::vector<std::string>& operands);
 void setprop(const ClientOptions& options, const std::vector<std::string>& operands);
 void control_service(const ClientOptions& options, const std::vector<std::string>& operands);
+void print_log(const ClientOptions& options, const std::vector<std::string>& operands);
+void print_metrics(const ClientOptions& options, const std::vector<std::string>& operands);
 
 }  // namespace zygote

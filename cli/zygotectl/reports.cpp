@@ -84,14 +84,6 @@ std::string report_apps(const PsReply& apps, Format format) {
   return lay_out(rows);
 }
 
-std::string report_services(std::span<const ServiceStatus> services) {
-  std::vector<Row> rows{{"SERVICE", "STATE", "PID"}};
-  for (const ServiceStatus& service : services) {
-    rows.push_back({service.name, service.state, service.pid == 0 ? "-" : concat(service.pid)});
-  }
-  return lay_out(rows);
-}
-
 std::string report_image(const Image& image, const std::optional<std::string>& why_unfit) {
   const ImageSummary& summary = image.tables.summary;
   std::vector<Row> rows{{"fits", why_unfit ? "no: " + *why_unfit : "yes"},

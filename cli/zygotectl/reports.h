@@ -7,7 +7,6 @@
 
 #include "cli/zjava/history.h"
 #include "cli/zjava/inventory.h"
-#include "protocol/client/properties/property_client.h"
 #include "protocol/messages.h"
 
 namespace zygote {
@@ -16,7 +15,6 @@ enum class Format { kTable, kJson };
 
 std::string report_status(const StatusReply& status, Format format);
 std::string report_apps(const PsReply& apps, Format format);
-std::string report_services(std::span<const ServiceStatus> services);
 std::string report_images(std::span<const ListedImage> images, std::span<const Fallback> fallbacks, Format format);
 std::string report_image(const Image& image, const std::optional<std::string>& why_unfit);
 

@@ -48,6 +48,7 @@ RunningApp::RunningApp(Scheduler& scheduler, PendingApp pending)
       requester_(pending.admitted.requester),
       records_(pending.records),
       has_timeout_(pending.admitted.request.timeout_ms.has_value()),
+      outlives_daemon_(pending.admitted.request.may_outlive_daemon()),
       cgroup_(std::move(pending.preparation.cgroup)),
       child_(std::move(pending.child)),
       heap_flag_(std::move(pending.admitted.descriptors.heap_flag)),
@@ -80,7 +81,7 @@ void RunningApp::end_with(int signal) {
 }
 
 void RunningApp::end_or_disown() {
-  if (!is_detached() || has_timeout_) return end_with(SIGKILL);
+  if (!outlives_daemon_) return end_with(SIGKILL);
   child_->disown();
   if (cgroup_) cgroup_->abandon();
 }

@@ -19,7 +19,7 @@ class RunningApp {
   void signal(const SignalRequest& request);
   // Signals the app, and kills its subprocesses once it has exited.
   void end_with(int signal);
-  // The daemon is about to exit. A detached app lives on, unless it has a timeout, which nobody would enforce.
+  // The daemon is about to exit. This kills the app, unless its request lets it live on.
   void end_or_disown();
 
   // The result is null for an app that has no cgroup.
@@ -30,6 +30,7 @@ class RunningApp {
   [[nodiscard]] pid_t pid() const { return info_.pid; }
   [[nodiscard]] uid_t requester() const { return requester_; }
   [[nodiscard]] bool is_detached() const { return info_.detached; }
+  [[nodiscard]] bool outlives_daemon() const { return outlives_daemon_; }
   [[nodiscard]] bool records() const { return records_; }
   // If an app has a timeout or a cgroup, nothing that it starts may outlive it.
   [[nodiscard]] bool is_contained() const { return has_timeout_ || cgroup_; }
@@ -45,6 +46,7 @@ class RunningApp {
   uid_t requester_;
   bool records_;
   bool has_timeout_;
+  bool outlives_daemon_;
   bool ran_out_of_time_ = false;
   std::unique_ptr<Cgroup> cgroup_;
   std::unique_ptr<Child> child_;

@@ -286,10 +286,11 @@ bool Spawner::kill(pid_t pid, int signal, const Visibility& is_visible) {
 // A stopped app handles the signal only once it continues.
 void Spawner::end_attached_apps(int signal) {
   for (const auto& [id, app] : pending_) {
-    if (!app.admitted.request.detach) this->signal(id, {.signal = signal});
+    if (!app.admitted.request.detach && !app.admitted.request.may_outlive_daemon())
+      this->signal(id, {.signal = signal});
   }
   for (auto& [id, app] : running_) {
-    if (app.is_detached()) continue;
+    if (app.is_detached() || app.outlives_daemon()) continue;
     app.end_with(signal);
     app.signal({.signal = SIGCONT});
   }
@@ -342,8 +343,9 @@ bool Spawner::contains(pid_t pid) const {
 }
 
 bool Spawner::has_waiting_callers() const {
-  return !pending_.empty() ||
-         std::ranges::any_of(running_, [](const auto& entry) { return entry.second.tell_caller != nullptr; });
+  return !pending_.empty() || std::ranges::any_of(running_, [](const auto& entry) {
+    return entry.second.tell_caller && !entry.second.outlives_daemon();
+  });
 }
 
 }  // namespace zygote

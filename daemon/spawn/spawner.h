@@ -50,7 +50,8 @@ class Spawner {
   void abandon(AppId id);
   // Returns false if no visible app has this pid. SIGTERM and SIGKILL end the app's subprocesses too.
   bool kill(pid_t pid, int signal, const Visibility& is_visible);
-  // Signals every app that is not detached. Their subprocesses are killed once they have exited.
+  // Signals every app that is neither detached nor to outlive the daemon. Their subprocesses are killed once they have
+  // exited.
   void end_attached_apps(int signal);
   void refuse_requests() { is_stopping_ = true; }
 

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "init/rc/dependencies.h"
 #include "init/rc/input.h"
 #include "init/rc/parser.h"
 
@@ -23,6 +24,7 @@ class Loader {
 
   Script run(const std::string& path) && {
     load(path);
+    check_dependencies(script_, /*is_complete=*/true);
     return std::move(script_);
   }
 
@@ -73,6 +75,7 @@ Script load_script(const std::string& path, const PropertyLookup& lookup) { retu
 Script check_file(const std::string& path) {
   Script script;
   parse(read_at_most(open_file(path, O_RDONLY), kMaxRcBytes, path), path, script);
+  check_dependencies(script, /*is_complete=*/false);
   return script;
 }
 

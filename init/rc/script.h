@@ -20,6 +20,8 @@ namespace zygote::init {
 using Words = std::vector<std::string>;
 
 inline constexpr std::chrono::seconds kDefaultRestartPeriod{5};
+inline constexpr uint64_t kDefaultLogBytes = uint64_t{256} << 10;
+inline constexpr uint64_t kLeastLogBytes = uint64_t{64} << 10;
 
 // The commands that change the system rather than the state of services, properties or the action queue.
 enum class SystemVerb {
@@ -114,6 +116,14 @@ struct MemorySpec {
   bool operator==(const MemorySpec&) const = default;
 };
 
+// Says how init learns that a service is ready for its clients.
+struct ReadySpec {
+  enum class Sign { kNotify, kOutput, kPort };
+  Sign sign = Sign::kNotify;
+  std::string argument;  // the text or the port's number, once its ${properties} are expanded
+  bool operator==(const ReadySpec&) const = default;
+};
+
 struct ServiceSpec {
   std::string origin;  // "FILE:LINE"
   std::string name;
@@ -131,6 +141,10 @@ struct ServiceSpec {
   bool stops_last = false;
   std::chrono::seconds restart_period = kDefaultRestartPeriod;
   std::optional<std::chrono::seconds> timeout;
+  std::optional<std::chrono::seconds> stop_timeout;  // from SIGTERM to SIGKILL
+  std::optional<ReadySpec> ready;
+  std::optional<std::chrono::seconds> ready_timeout;
+  Words after;  // the services that must be ready before this one starts
   std::optional<CriticalSpec> critical;
   std::optional<Ending> reboot_on_failure;
   std::vector<Command> on_restart;
@@ -146,10 +160,12 @@ struct ServiceSpec {
   std::vector<FileSpec> files;
   Words pid_files;
   std::optional<std::string> console;  // a terminal's path; an empty string means init's own standard streams
+  uint64_t log_bytes = kDefaultLogBytes;
   bool sigstop = false;
   // This is set for a Java service. It is the name of the zygote that forks the app, or the path of that zygote's
   // socket.
   std::optional<std::string> zygote;
+  [[nodiscard]] bool has_log() const { return log_bytes != 0 && !console; }
   bool operator==(const ServiceSpec&) const = default;
 };
 

@@ -28,6 +28,13 @@ std::chrono::seconds parse_period(std::string_view text, int min) {
   return std::chrono::seconds(parse_number<int>(text, min, kMaxPeriodSeconds));
 }
 
+void parse_after(const OptionLine& line) {
+  for (const std::string& name : line.arguments) {
+    if (name == line.service.name) throw Error("a service cannot wait for itself");
+    line.service.after.push_back(name);
+  }
+}
+
 void parse_capabilities_option(const OptionLine& line) {
   uint64_t mask = 0;
   for (const std::string& name : line.arguments) mask |= parse_capability(name);
@@ -79,6 +86,12 @@ void parse_ioprio(const OptionLine& line) {
   line.service.specialization.io_priority = parse_io_priority(line.arguments[0], line.arguments[1]);
 }
 
+void parse_log_size(const OptionLine& line) {
+  line.service.log_bytes = parse_size(line.arguments[0]);
+  if (line.service.log_bytes != 0 && line.service.log_bytes < kLeastLogBytes)
+    throw Error("expected 0, or at least 64K");
+}
+
 void parse_memory_limit(const OptionLine& line) { line.service.memory.limit_bytes = parse_size(line.arguments[0]); }
 
 void parse_memory_percent(const OptionLine& line) {
@@ -121,6 +134,25 @@ void parse_oom_score(const OptionLine& line) {
 void parse_priority(const OptionLine& line) {
   line.service.specialization.nice = parse_number<int>(line.arguments[0], -20, 19);
 }
+
+void parse_ready(const OptionLine& line) {
+  const std::string& sign = line.arguments[0];
+  const std::string argument = line.arguments.size() > 1 ? line.arguments[1] : "";
+  check_expansions(argument);
+  if (sign == "notify" && line.arguments.size() == 1) {
+    line.service.ready = {ReadySpec::Sign::kNotify};
+  } else if (sign == "output" && !argument.empty()) {
+    if (argument.find('\n') != std::string::npos) throw Error("the text must be part of one line");
+    line.service.ready = {ReadySpec::Sign::kOutput, argument};
+  } else if (sign == "port" && !argument.empty()) {
+    if (argument.find('$') == std::string::npos) parse_port(argument);
+    line.service.ready = {ReadySpec::Sign::kPort, argument};
+  } else {
+    throw Error("expected notify, output TEXT or port NUMBER");
+  }
+}
+
+void parse_ready_timeout(const OptionLine& line) { line.service.ready_timeout = parse_period(line.arguments[0], 1); }
 
 void parse_reboot_on_failure(const OptionLine& line) {
   Ending ending = parse_power_control(line.arguments[0]).value_or(Ending{Ending::Kind::kReboot, line.arguments[0]});
@@ -177,6 +209,7 @@ void parse_socket(const OptionLine& line) {
   line.service.sockets.push_back(socket);
 }
 
+void parse_stop_timeout(const OptionLine& line) { line.service.stop_timeout = parse_period(line.arguments[0], 0); }
 void parse_timeout_period(const OptionLine& line) { line.service.timeout = parse_period(line.arguments[0], 1); }
 void parse_user(const OptionLine& line) { line.service.user = checked_account(line.arguments[0]); }
 
@@ -189,6 +222,7 @@ void parse_zygote(const OptionLine& line) {
 }
 
 constexpr Keyword<void (*)(const OptionLine&)> kServiceOptions[] = {
+    {"after", 1, kAnyNumber, parse_after},
     {"capabilities", 0, kAnyNumber, parse_capabilities_option},
     {"class", 1, kAnyNumber, parse_class},
     {"console", 0, 1, parse_console},
@@ -199,6 +233,7 @@ constexpr Keyword<void (*)(const OptionLine&)> kServiceOptions[] = {
     {"gentle_kill", 0, 0, set_flag<&ServiceSpec::gentle_kill>},
     {"group", 1, 33, parse_group},
     {"ioprio", 2, 2, parse_ioprio},
+    {"log_size", 1, 1, parse_log_size},
     {"memcg.limit_in_bytes", 1, 1, parse_memory_limit},
     {"memcg.limit_percent", 1, 1, parse_memory_percent},
     {"memcg.limit_property", 1, 1, parse_memory_property},
@@ -210,6 +245,8 @@ constexpr Keyword<void (*)(const OptionLine&)> kServiceOptions[] = {
     {"oom_score_adjust", 1, 1, parse_oom_score},
     {"override", 0, 0, set_flag<&ServiceSpec::overrides>},
     {"priority", 1, 1, parse_priority},
+    {"ready", 1, 2, parse_ready},
+    {"ready_timeout", 1, 1, parse_ready_timeout},
     {"reboot_on_failure", 1, 1, parse_reboot_on_failure},
     {"restart_period", 1, 1, parse_restart_period},
     {"rlimit", 3, 3, parse_rlimit_option},
@@ -217,6 +254,7 @@ constexpr Keyword<void (*)(const OptionLine&)> kServiceOptions[] = {
     {"shutdown", 1, 1, parse_shutdown},
     {"sigstop", 0, 0, set_flag<&ServiceSpec::sigstop>},
     {"socket", 3, 6, parse_socket},
+    {"stop_timeout", 1, 1, parse_stop_timeout},
     {"timeout_period", 1, 1, parse_timeout_period},
     {"user", 1, 1, parse_user},
     {"writepid", 1, kAnyNumber, parse_writepid},
@@ -231,6 +269,10 @@ void parse_service_option(ServiceSpec& service, Arguments words, const std::stri
 
 void check_service(const ServiceSpec& service) {
   if (service.critical && service.oneshot) throw Error("critical excludes oneshot");
+  if (service.ready_timeout && !service.ready) throw Error("ready_timeout needs the option ready");
+  if (service.ready && service.ready->sign == ReadySpec::Sign::kOutput && !service.has_log()) {
+    throw Error("ready output excludes console and log_size 0, because init would not see the output");
+  }
   if (service.zygote && (service.new_pid_namespace || !service.network_namespace.empty() || service.sigstop ||
                          service.memory.soft_limit_bytes || service.memory.swappiness)) {
     throw Error("zygote excludes namespace pid, enter_namespace, sigstop and memcg's soft limit and swappiness");

@@ -62,7 +62,7 @@ DirectorySpec parse_mkdir(Arguments arguments) {
 }
 
 ServiceSpec parse_exec(Arguments arguments) {
-  ServiceSpec service{.origin = "exec", .oneshot = true};
+  ServiceSpec service{.origin = "exec", .oneshot = true, .log_bytes = 0};
   if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end()) {
     const Arguments identity(arguments.begin(), dashes);
     // The first word is an SELinux label, which init ignores. Without this check, `exec nobody -- ...` would take the

@@ -29,6 +29,8 @@ Integer parse_number(std::string_view text, Integer min = 0, Integer max = std::
 
 mode_t parse_mode(std::string_view text);
 
+inline uint16_t parse_port(std::string_view text) { return parse_number<uint16_t>(text, 1); }
+
 // Parses the arguments RESOURCE SOFT HARD.
 ResourceLimit parse_rlimit(Arguments arguments);
 

@@ -88,7 +88,9 @@ Service& Supervisor::add_temporary_service(const Words& arguments) {
 void Supervisor::start_and_hold(Service& service) {
   const uint64_t runs = service.runs_ended() + (service.state() == Service::State::kStopping ? 1 : 0);
   service.start();
-  holds_.push_back({[&service, runs] { return service.runs_ended() > runs || !service.has_process(); }});
+  holds_.push_back({[&service, runs] {
+    return service.runs_ended() > runs || (!service.has_process() && service.state() != Service::State::kWaiting);
+  }});
 }
 
 void Supervisor::hold_for_file(const Words& arguments) {

@@ -43,6 +43,9 @@ class Host {
   // has stopped.
   virtual void release(const ServiceSpec& service) = 0;
 
+  // Adds a line of init's own to the service's log, if it has one.
+  virtual void note(const ServiceSpec& service, const std::string& event) = 0;
+
   // Runs a command such as `mkdir` or `write`. Throws Error.
   virtual void run(SystemVerb verb, const Words& arguments) = 0;
 

@@ -12,10 +12,14 @@
 namespace zygote::init {
 namespace {
 
-// Services of a higher rank end first. A Java service ranks above the programs, because its zygote is one of them. If
-// the zygote ended first, the Java service would be killed without getting SIGTERM.
+// Services of a higher rank end first. A Java service ranks above the programs, because its zygote is one of them, and
+// passes signals on to it.
 int shutdown_rank(const Service& service) {
   return (service.spec().stops_last ? 0 : 2) + (service.spec().zygote ? 1 : 0);
+}
+
+void terminate_for_shutdown(Service& service) {
+  service.terminate(service.spec().stop_timeout.value_or(Supervisor::kShutdownGrace));
 }
 
 // Returns the name of the socket that a Java service connects to. `zygote` is the argument of its option `zygote`.
@@ -90,9 +94,17 @@ void Supervisor::retire_services() {
   for (Service& service : services_) service.retire();
 }
 
+// Returns whether a service that comes `after` this one is still running.
+bool Supervisor::is_needed(const Service& service) const {
+  return std::ranges::any_of(services_, [&](const Service& other) {
+    return other.has_process() && std::ranges::count(other.spec().after, service.spec().name) != 0;
+  });
+}
+
 void Supervisor::terminate_next_services() {
-  const auto next = std::ranges::max_element(services_, {}, [](const Service& service) {
-    return std::tuple(service.has_process(), shutdown_rank(service), service.start_order());
+  const auto next = std::ranges::max_element(services_, {}, [this](const Service& service) {
+    return std::tuple(service.has_process(), !service.spec().stops_last, !is_needed(service), shutdown_rank(service),
+                      service.start_order());
   });
   if (next == services_.end()) return;
   const auto elapsed = shutdown_->last_step - shutdown_->began;
@@ -101,9 +113,9 @@ void Supervisor::terminate_next_services() {
       std::ranges::any_of(shutdown_->started, &Service::has_process)) {
     return;
   }
-  if (elapsed < kOneAtATimePeriod) return next->terminate(kShutdownGrace);
+  if (elapsed < kOneAtATimePeriod) return terminate_for_shutdown(*next);
   for (Service& service : services_) {
-    if (shutdown_rank(service) == shutdown_rank(*next)) service.terminate(kShutdownGrace);
+    if (shutdown_rank(service) == shutdown_rank(*next)) terminate_for_shutdown(service);
   }
 }
 

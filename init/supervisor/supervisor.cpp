@@ -33,9 +33,26 @@ std::optional<TimePoint> Supervisor::next_deadline() const {
   return deadline;
 }
 
-void Supervisor::on_app_started(pid_t proxy) {
+const Service* Supervisor::awaited_by(const Service& service) const {
+  for (const Service& other : services_) {
+    if (std::ranges::count(service.spec().after, other.spec().name) != 0 && !other.is_available()) return &other;
+  }
+  return nullptr;
+}
+
+void Supervisor::on_app_started(pid_t proxy, pid_t app) {
   const auto service = std::ranges::find(services_, proxy, &Service::pid);
-  if (service != services_.end()) service->on_app_started();
+  if (service != services_.end()) service->on_app_started(app);
+}
+
+void Supervisor::on_ready(pid_t pid) {
+  const auto service = std::ranges::find(services_, pid, &Service::pid);
+  if (service != services_.end()) service->on_ready();
+}
+
+void Supervisor::on_start_failed(pid_t pid, const std::string& cause) {
+  const auto service = std::ranges::find(services_, pid, &Service::pid);
+  if (service != services_.end()) service->on_start_failed(cause);
 }
 
 void Supervisor::on_exit(pid_t pid, int wait_status) {
@@ -56,8 +73,8 @@ void Supervisor::set_property(const std::string& name, const std::string& value)
   if (ending) shut_down(*ending);
 }
 
-// Acts on the services that have ended or reached a deadline. Returns true if it ran onrestart commands. Those may have
-// changed services that it had already looked at, so the caller must call it again.
+// Acts on the services that have ended or reached a deadline. Returns true if it ran onrestart commands or ended a
+// wait. That may have changed services that it had already looked at, so the caller must call it again.
 bool Supervisor::settle_services() {
   bool acted = false;
   const auto follow_up = [&](Service& service) {
@@ -72,12 +89,23 @@ bool Supervisor::settle_services() {
   // The onrestart commands of all services run before on_deadline() restarts any service.
   std::ranges::for_each(services_, follow_up);
   for (Service& service : services_) service.on_deadline();
+  if (launch_waiting_services()) acted = true;
   std::ranges::for_each(services_, follow_up);
 
   // A hold may refer to a temporary service, so the hold must be dropped before that service is removed.
   drop_finished_holds();
   services_.remove_if([](const Service& service) { return service.is_temporary() && !service.has_process(); });
   return acted;
+}
+
+bool Supervisor::launch_waiting_services() {
+  bool launched = false;
+  for (Service& service : services_) {
+    if (service.state() != Service::State::kWaiting || awaited_by(service) != nullptr) continue;
+    service.on_others_ready();
+    launched = true;
+  }
+  return launched;
 }
 
 bool Supervisor::run_next_command() {

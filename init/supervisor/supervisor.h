@@ -17,7 +17,8 @@ namespace zygote::init {
 // owner tells it what has happened, and must call step() after each such call and at next_deadline().
 class Supervisor {
  public:
-  // The `shutdown` actions get this long in total. After them, each service gets this long to exit after SIGTERM.
+  // The `shutdown` actions get this long in total. After them, each service gets this long to exit after SIGTERM,
+  // unless it has a stop_timeout.
   static constexpr std::chrono::seconds kShutdownGrace{5};
   // For this long after a shutdown begins, services end one at a time. After that, all services of the same
   // shutdown_rank() get SIGTERM together.
@@ -31,7 +32,14 @@ class Supervisor {
   [[nodiscard]] std::optional<TimePoint> next_deadline() const;
 
   [[nodiscard]] const std::list<Service>& services() const { return services_; }
-  void on_app_started(pid_t proxy);
+  // Returns the first service that `service` comes after and that is not available, or null.
+  [[nodiscard]] const Service* awaited_by(const Service& service) const;
+  [[nodiscard]] TimePoint now() const { return host_.now(); }
+
+  // Each of these takes a pid that Host::launch() has returned.
+  void on_app_started(pid_t proxy, pid_t app);
+  void on_ready(pid_t pid);
+  void on_start_failed(pid_t pid, const std::string& cause);
   void on_exit(pid_t pid, int wait_status);
 
   // Sets a property. Setting ctl.* controls a service instead, and setting sys.powerctl also begins a shutdown. Throws
@@ -64,6 +72,7 @@ class Supervisor {
 
   // supervisor.cpp
   bool settle_services();
+  bool launch_waiting_services();
   bool run_next_command();
   void drop_finished_holds();
   void control(const std::string& verb, const std::string& name);
@@ -74,6 +83,7 @@ class Supervisor {
   void start_critical_services();
   bool step_shutdown();
   void retire_services();
+  [[nodiscard]] bool is_needed(const Service& service) const;
   void terminate_next_services();
   [[nodiscard]] std::optional<TimePoint> next_shutdown_deadline() const;
 

@@ -15,6 +15,7 @@
 #include "base/log/log.h"
 #include "base/signal_mask.h"
 #include "base/text.h"
+#include "init/system/start_notices.h"
 #include "init/system/system_commands.h"
 #include "protocol/init/inherited.h"
 
@@ -28,7 +29,7 @@ void reset_signals() {
   unblock_all_signals();
 }
 
-std::vector<int> open_standard_streams(const ServiceSpec& service) {
+std::vector<int> open_standard_streams(const ServiceSpec& service, int output) {
   if (service.console == "") {
     // A shell on an embedded board needs the console as its controlling terminal. The kernel refuses if standard input
     // is not a terminal, or if it belongs to another session. The service then runs without a controlling terminal.
@@ -36,6 +37,7 @@ std::vector<int> open_standard_streams(const ServiceSpec& service) {
     return {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   }
   const int stream = open_file(service.console.value_or("/dev/null"), O_RDWR | O_APPEND).release();
+  if (output >= 0) return {stream, output, output};
   return {stream, stream, stream};
 }
 
@@ -64,8 +66,9 @@ bool is_addressed_to_init(std::string_view name) {
          name.starts_with("LISTEN_") || name.starts_with("WATCHDOG_") || name == "NOTIFY_SOCKET";
 }
 
-Words service_environment(const ServiceSpec& service) {
+Words service_environment(const ServiceSpec& service, const std::string& notify_socket) {
   std::map<std::string, std::string> variables = service.environment;
+  if (!notify_socket.empty()) variables["NOTIFY_SOCKET"] = notify_socket;
   int number = STDERR_FILENO;
   for (const SocketSpec& socket : service.sockets) {
     variables[android_variable(kAndroidSocketPrefix, socket.name)] = concat(++number);
@@ -82,42 +85,46 @@ Words service_environment(const ServiceSpec& service) {
   return environment;
 }
 
-[[noreturn]] void run_child(const ServiceSpec& service, const std::vector<int>& sockets, int start_notices, pid_t init,
+[[noreturn]] void run_child(const ServiceSpec& service, const Provisions& provisions, pid_t init,
                             const std::function<void(const Handover&)>& body) {
   int init_log = STDERR_FILENO;
+  int start_notices = provisions.start_notices;
+  const pid_t self = ::getpid();  // the body may fork into a new pid namespace
   try {
     check(::setsid(), "cannot start a session");
     die_with_parent(init);
     reset_signals();
-    std::vector<int> descriptors = open_standard_streams(service);
-    descriptors.insert(descriptors.end(), sockets.begin(), sockets.end());
+    std::vector<int> descriptors = open_standard_streams(service, provisions.output);
+    descriptors.insert(descriptors.end(), provisions.sockets.begin(), provisions.sockets.end());
     for (const FileSpec& file : service.files)
       descriptors.push_back(open_file(file.path, file.access | O_NOCTTY).release());
     const int count = static_cast<int>(descriptors.size());
-    const Handover handover{count, service_environment(service), count, count + 1};
+    const Handover handover{count, service_environment(service, provisions.notify_socket), count, count + 1};
     descriptors.insert(descriptors.end(), {init_log, start_notices});
     renumber(descriptors);
     init_log = handover.log;
+    start_notices = handover.start_notices;
     for (const int fd : {handover.log, handover.start_notices}) {
       check(::fcntl(fd, F_SETFD, FD_CLOEXEC), "cannot set up a descriptor");
     }
     body(handover);
   } catch (const std::exception& error) {
     log_to_init(init_log, service, error.what());
+    StartNotices::send_failure(start_notices, self, error.what());
   }
   ::_exit(kCannotStartStatus);
 }
 
 }  // namespace
 
-pid_t fork_service(const ServiceSpec& service, const std::vector<int>& sockets, int start_notices,
+pid_t fork_service(const ServiceSpec& service, const Provisions& provisions,
                    const std::function<void(const Handover&)>& body) {
   // Signals stay blocked until the child has reset the handlers that it inherits. Otherwise a signal for the child
   // would run init's handler, which would report it to init as if init had received it.
   block_all_signals();
   const pid_t init = ::getpid();
   const pid_t child = ::fork();
-  if (child == 0) run_child(service, sockets, start_notices, init, body);
+  if (child == 0) run_child(service, provisions, init, body);
   unblock_all_signals();
   return check(child, "cannot fork");
 }

@@ -25,10 +25,17 @@ struct Handover {
   int start_notices = -1;
 };
 
+// What init has opened for a service before the fork.
+struct Provisions {
+  std::vector<int> sockets;  // one for each entry of ServiceSpec::sockets
+  int output = -1;           // the pipe to the service's log, if its output goes there
+  std::string notify_socket;
+  int start_notices = -1;
+};
+
 // Forks a process, gives it a new session and the service's descriptors, and runs `body` in it. `body` must not return.
-// If anything throws in that process, it logs the cause and exits with 127. `sockets` has one descriptor for each entry
-// of `service.sockets`.
-pid_t fork_service(const ServiceSpec& service, const std::vector<int>& sockets, int start_notices,
+// If anything throws in that process, it logs the cause, tells init, and exits with 127.
+pid_t fork_service(const ServiceSpec& service, const Provisions& provisions,
                    const std::function<void(const Handover&)>& body);
 
 // Writes the pid to the service's `writepid` files. As on Android, a failure is logged and the service runs anyway.

@@ -11,6 +11,7 @@
 #include "base/signal_mask.h"
 #include "base/signal_queue.h"
 #include "base/text.h"
+#include "init/system/app_handle.h"
 #include "init/system/start_notices.h"
 #include "protocol/client/attach.h"
 
@@ -20,24 +21,24 @@ namespace {
 // After asking for SIGKILL, the proxy waits only this long, so that a hung zygote cannot keep a service from stopping.
 constexpr int kKillTimeoutMs = 5000;
 
-pid_t request_app(Connection& zygote, const ServiceSpec& service, const Specialization& specialization,
-                  const Handover& handover) {
+void request_app(Connection& zygote, const ServiceSpec& service, const Specialization& specialization,
+                 const Handover& handover, bool outlives_daemon) {
   const SpawnRequest request{
       .program = {.target = service.command[0], .arguments = {service.command.begin() + 1, service.command.end()}},
       .environment = handover.environment,
       .umask = kServiceUmask,
       .nice_name = service.name,
+      .outlives_daemon = outlives_daemon,
       .specialization = specialization};
   const UniqueFd directory = open_file(".", O_PATH | O_DIRECTORY);
   BorrowedDescriptors descriptors{.directory = directory.get()};
   for (int number = 0; number < handover.descriptor_count; ++number) descriptors.numbered[number] = number;
   zygote.send_spawn(request, descriptors);
-  return zygote.expect<StartedReply>().pid;
 }
 
-// Passes the signals that the proxy receives on to the app. Returns once the zygote has sent a reply.
-void relay_signals(Connection& zygote, const SignalQueue& signals) {
-  std::array<pollfd, 2> watched{{{zygote.socket(), POLLIN}, {signals.get(), POLLIN}}};
+// Passes the signals that the proxy receives to `send`. Returns once `awaited` is readable.
+void relay_signals(const SignalQueue& signals, int awaited, const std::function<void(int)>& send) {
+  std::array<pollfd, 2> watched{{{awaited, POLLIN}, {signals.get(), POLLIN}}};
   for (int timeout = -1;;) {
     if (check(TEMP_FAILURE_RETRY(::poll(watched.data(), watched.size(), timeout)), "cannot wait") == 0) {
       throw Error("the zygote does not answer");
@@ -45,9 +46,23 @@ void relay_signals(Connection& zygote, const SignalQueue& signals) {
     if (watched[0].revents != 0) return;
     const signalfd_siginfo received = signals.take();
     const bool is_kill = static_cast<int>(received.ssi_signo) == signal_for_proxy(SIGKILL);
-    zygote.send(SignalRequest{.signal = is_kill ? SIGKILL : static_cast<int>(received.ssi_signo), .group = true});
+    send(is_kill ? SIGKILL : static_cast<int>(received.ssi_signo));
     if (is_kill) timeout = kKillTimeoutMs;
   }
+}
+
+// The proxy signals such an app itself, so that no signal is lost with the zygote.
+[[noreturn]] void follow_lasting_app(Connection& zygote, const SignalQueue& signals, const AppHandle& app) {
+  // The app has no parent-death signal, so the proxy must kill it if init dies.
+  ::prctl(PR_SET_PDEATHSIG, signal_for_proxy(SIGKILL));
+  const auto send = std::bind_front(&AppHandle::signal, &app);
+  relay_signals(signals, zygote.socket(), send);
+  try {
+    exit_as(zygote.expect<ExitedReply>());
+  } catch (const Error&) {
+    relay_signals(signals, app.get(), send);
+  }
+  ::_exit(kClientFailureStatus);
 }
 
 }  // namespace
@@ -57,11 +72,17 @@ void run_proxy(const ServiceSpec& service, const Specialization& specialization,
   ::prctl(PR_SET_NAME, concat("init:", service.name).c_str());
   // Until the app has started, a signal simply ends the proxy. That closes the connection, which cancels the request.
   Connection zygote = Connection::open(address.socket, address.user);
-  const pid_t app = request_app(zygote, service, specialization, handover);
+  AppHandle::ask_for_sender(zygote.socket());
+  request_app(zygote, service, specialization, handover, address.init_adopts_its_apps);
+  const pid_t sender = AppHandle::await_sender(zygote.socket());
   const SignalQueue signals(all_signals());
+  const pid_t app = zygote.expect<StartedReply>().pid;
+  const std::optional<AppHandle> handle = AppHandle::open(app, sender, !address.user);
   write_pid_files(service, app, handover);
-  StartNotices::send(handover.start_notices);
-  relay_signals(zygote, signals);
+  StartNotices::send_started(handover.start_notices, app, handle.has_value());
+  if (handle && address.init_adopts_its_apps) follow_lasting_app(zygote, signals, *handle);
+  relay_signals(signals, zygote.socket(),
+                [&](int signal) { zygote.send(SignalRequest{.signal = signal, .group = true}); });
   exit_as(zygote.expect<ExitedReply>());
 }
 

@@ -16,7 +16,7 @@
 #include "base/process/compile_plan.h"
 #include "base/process/process_tree.h"
 #include "base/text.h"
-#include "init/system/child.h"
+#include "init/system/app_handle.h"
 #include "init/system/java_service.h"
 #include "init/system/memory_limit.h"
 #include "init/system/program_service.h"
@@ -58,12 +58,15 @@ bool kill_children() {
 
 }  // namespace
 
-LinuxHost::LinuxHost(EventLoop& loop, std::string socket_directory, std::string cgroup_folder)
-    : socket_directory_(std::move(socket_directory)),
+LinuxHost::LinuxHost(EventLoop& loop, ServiceLogs& logs, std::string socket_directory, std::string cgroup_folder)
+    : loop_(loop),
+      logs_(logs),
+      socket_directory_(std::move(socket_directory)),
       cgroup_folder_(std::move(cgroup_folder)),
       reaper_(loop, [this] { forget_empty_sessions(); }),
       start_notices_watch_(loop, start_notices_.read_end()) {
   check(::prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt orphans");
+  reaper_.on_orphan_end(std::bind_front(&LinuxHost::on_orphan_end, this));
   start_notices_watch_.on_readable([this] { read_start_notices(); });
 }
 
@@ -87,8 +90,15 @@ pid_t LinuxHost::launch(const ServiceSpec& service, const PropertyLookup& lookup
   if (const std::string console = service.console.value_or(""); !console.empty() && !exists(console)) {
     throw MissingFile(concat("cannot open ", console), errno);
   }
-  const pid_t pid = service.zygote ? launch_java(service, *service.zygote, lookup) : launch_program(service, lookup);
-  services_.try_emplace(pid, reaper_, pid, std::bind_front(&LinuxHost::on_service_end, this, pid));
+  auto monitor = std::make_unique<ServiceMonitor>(loop_, logs_, socket_directory_, service);
+  const UniqueFd output = monitor->take_output();
+  const Provisions provisions{
+      .output = output.get(), .notify_socket = monitor->notify_socket(), .start_notices = start_notices_.write_end()};
+  const pid_t pid = service.zygote ? launch_java(service, *service.zygote, lookup, provisions)
+                                   : launch_program(service, lookup, provisions);
+  monitor->on_ready([this, pid] { events_.ready(pid); });
+  if (!service.zygote) monitor->on_app_started(pid);
+  services_.try_emplace(pid, reaper_, pid, std::bind_front(&LinuxHost::on_service_end, this, pid), std::move(monitor));
   return pid;
 }
 
@@ -109,21 +119,52 @@ void LinuxHost::run(SystemVerb verb, const Words& arguments) { run_system_comman
 bool LinuxHost::exists(const std::string& path) const { return ::access(path.c_str(), F_OK) == 0; }
 
 void LinuxHost::read_start_notices() {
-  while (const std::optional<pid_t> proxy = start_notices_.take()) events_.app_started(*proxy);
+  while (const std::optional<StartNotices::Notice> notice = start_notices_.take()) {
+    const auto run = services_.find(notice->sender);
+    if (run == services_.end()) continue;
+    if (notice->app == 0) {
+      events_.start_failed(notice->sender, notice->failure.data());
+      continue;
+    }
+    if (notice->is_app_verified) {
+      run->second.app = notice->app;
+      proxies_[notice->app] = notice->sender;
+    }
+    run->second.monitor->on_app_started(notice->app);
+    events_.app_started(notice->sender, notice->app);
+  }
 }
 
 void LinuxHost::on_service_end(pid_t pid, const ProcessEnd& end) {
-  services_.erase(pid);
-  reaper_.reap_group(pid);
-  // The service has been reaped, but the kernel does not reuse its pid while its session still has members. So it is
-  // safe to search for those members by that pid.
-  if (is_in_use(pid)) {
-    kill_processes(pid);
-    leftover_sessions_.insert(pid);
-  }
   // The pipe may still hold a notice from this process, and the supervisor must learn of the start before the end.
   read_start_notices();
-  events_.exited(pid, end.wait_status);
+  const Run& run = services_.at(pid);
+  if (run.app != 0) {
+    end_session(run.app);
+    proxies_.erase(run.app);
+  }
+  end_session(pid);
+  run.monitor->finish();
+  const int wait_status = run.app_status.value_or(end.wait_status);
+  services_.erase(pid);
+  events_.exited(pid, wait_status);
+}
+
+// The kernel gives init the apps of a zygote that has ended, because init is a subreaper.
+void LinuxHost::on_orphan_end(pid_t pid, const ProcessEnd& end) {
+  read_start_notices();
+  if (const auto proxy = proxies_.find(pid); proxy != proxies_.end()) {
+    services_.at(proxy->second).app_status = end.wait_status;
+  }
+}
+
+// The leader has usually been reaped, but the kernel does not reuse its pid while its session still has members. So it
+// is safe to search for those members by that pid.
+void LinuxHost::end_session(pid_t leader) {
+  reaper_.reap_group(leader);
+  if (!is_in_use(leader)) return;
+  kill_processes(leader);
+  leftover_sessions_.insert(leader);
 }
 
 void LinuxHost::forget_empty_sessions() {
@@ -136,7 +177,7 @@ bool LinuxHost::is_in_use(pid_t number) const {
   return ::fcntl(start_notices_.read_end(), F_SETOWN, number) == 0 || errno != ESRCH;
 }
 
-pid_t LinuxHost::launch_program(const ServiceSpec& service, const PropertyLookup& lookup) {
+pid_t LinuxHost::launch_program(const ServiceSpec& service, const PropertyLookup& lookup, Provisions provisions) {
   require_program(service.command[0]);
   // The process holds a copy of init's memory until it calls exec(), so the service's user must not be able to trace it
   // before then.
@@ -150,30 +191,35 @@ pid_t LinuxHost::launch_program(const ServiceSpec& service, const PropertyLookup
   Specialization wanted = with_identity(service);
   wanted.ambient_capabilities = wanted.bounding_capabilities = wanted.capabilities;
   const Plan plan = compile_plan(wanted, resources);
-  return fork_service(service, sockets_of(service), start_notices_.write_end(),
-                      [&](const Handover& handover) { exec_program(service, plan, handover); });
+  provisions.sockets = sockets_of(service);
+  return fork_service(service, provisions, [&](const Handover& handover) { exec_program(service, plan, handover); });
 }
 
-pid_t LinuxHost::launch_java(const ServiceSpec& service, const std::string& zygote, const PropertyLookup& lookup) {
+pid_t LinuxHost::launch_java(const ServiceSpec& service, const std::string& zygote, const PropertyLookup& lookup,
+                             Provisions provisions) {
   Specialization wanted = with_identity(service);
   wanted.memory_bytes = memory_limit(service.memory, lookup);
   const bool is_path = zygote.find('/') != std::string::npos;
   ZygoteAddress address{is_path ? zygote : concat(socket_directory_, '/', zygote, kControlSocketSuffix)};
   for (const auto& [name, held] : sockets_) {
-    if (held.socket->path() == address.socket && !held.owners_user.empty()) address.user = find_uid(held.owners_user);
+    if (held.socket->path() != address.socket) continue;
+    if (!held.owners_user.empty()) address.user = find_uid(held.owners_user);
+    address.init_adopts_its_apps = !held.owner_has_own_pids && AppHandle::is_supported();
   }
-  return fork_service(service, sockets_of(service), start_notices_.write_end(),
+  provisions.sockets = sockets_of(service);
+  return fork_service(service, provisions,
                       [&](const Handover& handover) { run_proxy(service, wanted, address, handover); });
 }
 
 void LinuxHost::kill_processes(pid_t leader) const {
   // A process either stays in its parent's session or starts a new one. So no descendant of this service is in the
   // session of another service, of init or of the kernel's threads, and the search can skip those processes. Without
-  // this, ending N services would read N * N files in /proc.
+  // this, ending N services would read N * N files in /proc. The apps of Java services descend from their zygote, and
+  // are skipped so that they outlive it.
   const auto is_unrelated = [this, leader, own_session = ::getsid(0)](pid_t pid) {
     const pid_t session = ::getsid(pid);
     if (session == leader) return false;
-    return session == 0 || session == own_session || services_.contains(session) ||
+    return session == 0 || session == own_session || services_.contains(session) || proxies_.contains(session) ||
            leftover_sessions_.contains(session);
   };
   // If /proc is missing or belongs to another pid namespace, init cannot find the service's descendants, and can kill
@@ -188,7 +234,8 @@ std::vector<int> LinuxHost::sockets_of(const ServiceSpec& service) {
   std::vector<int> descriptors;
   for (const SocketSpec& spec : service.sockets) {
     if (!sockets_.contains(spec.name)) {
-      sockets_.emplace(spec.name, HeldSocket{bind_init_socket(socket_directory_, spec), service.name, service.user});
+      sockets_.emplace(spec.name, HeldSocket{bind_init_socket(socket_directory_, spec), service.name, service.user,
+                                             service.new_pid_namespace});
     }
     const HeldSocket& held = sockets_.at(spec.name);
     if (held.owner != service.name) throw Error(concat("service ", held.owner, " has the socket ", spec.name));

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/event/event_loop.h"
@@ -66,13 +67,18 @@ Ending run_main_loop(const Options& options) {
   PropertyPolicy policy(options.grants);
   const std::string socket_directory = claim_socket_directory(options.socket_directory);
 
+  ServiceLogs logs(options.log_folder.empty() ? socket_directory + "/.logs"
+                                              : std::filesystem::absolute(options.log_folder).native());
+
   EventLoop loop;
-  LinuxHost host(loop, socket_directory, options.cgroup_folder);
+  LinuxHost host(loop, logs, socket_directory, options.cgroup_folder);
   Supervisor supervisor(std::move(script), host, properties);
   host.set_events({.app_started = std::bind_front(&Supervisor::on_app_started, &supervisor),
+                   .ready = std::bind_front(&Supervisor::on_ready, &supervisor),
+                   .start_failed = std::bind_front(&Supervisor::on_start_failed, &supervisor),
                    .exited = std::bind_front(&Supervisor::on_exit, &supervisor)});
   handle_signals(loop, supervisor);
-  PropertyServer server(loop, socket_directory, std::move(policy), properties, supervisor);
+  PropertyServer server(loop, socket_directory, std::move(policy), properties, supervisor, logs);
   check(::setenv(property_wire::kSocketVariable, server.path().c_str(), 1), "cannot export the property socket");
 
   for (;;) {

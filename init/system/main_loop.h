@@ -10,6 +10,7 @@ namespace zygote::init {
 struct Options {
   std::string script;
   std::string socket_directory;
+  std::string log_folder;  // empty means a folder inside socket_directory
   std::string cgroup_folder;
   std::vector<std::string> properties;  // NAME=VALUE
   std::vector<std::string> grants;      // USER:PATTERN

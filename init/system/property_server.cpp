@@ -1,13 +1,17 @@
 #include "init/system/property_server.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/process/linger_guard.h"
 #include "base/text.h"
 #include "base/unix_socket.h"
+#include "init/supervisor/report.h"
 #include "protocol/init/property_wire.h"
 
 namespace zygote::init {
@@ -18,14 +22,15 @@ PropertyServer::Client::Client(EventLoop& loop, UniqueFd connection)
     : socket(std::move(connection)), watch(loop, socket.get()), user(peer_credentials(socket.get()).uid) {}
 
 PropertyServer::PropertyServer(EventLoop& loop, const std::string& socket_directory, PropertyPolicy policy,
-                               Properties& properties, Supervisor& supervisor)
+                               Properties& properties, Supervisor& supervisor, const ServiceLogs& logs)
     : loop_(loop),
       socket_(bind_init_socket(socket_directory,
                                {.name = std::string(wire::kSocketName), .type = SOCK_STREAM, .mode = 0666})),
       acceptor_(loop, socket_->get(), std::bind_front(&PropertyServer::admit, this)),
       policy_(std::move(policy)),
       properties_(properties),
-      supervisor_(supervisor) {
+      supervisor_(supervisor),
+      logs_(logs) {
   properties.observe([this](const std::string& name, const std::string& value) { on_property(name, value); });
 }
 
@@ -67,14 +72,16 @@ void PropertyServer::serve(ClientRef client, const Words& request) {
   const std::string& name = request[1];
   const std::string& value = request[2];
   Words results{std::string(wire::kOk)};
-  if (verb != wire::kList && verb != wire::kServices) check_property_name(name);
+  if (verb != wire::kList && verb != wire::kServices && verb != wire::kReport) check_property_name(name);
   if (verb == wire::kList) {
     for (const auto& property : properties_.all()) results.insert(results.end(), {property.first, property.second});
   } else if (verb == wire::kServices) {
     for (const Service& service : supervisor_.services()) {
       if (service.is_temporary()) continue;
-      results.insert(results.end(), {service.spec().name, service.state_name(), concat(service.pid())});
+      results.insert(results.end(), {service.spec().name, service.state_name(), concat(service.app_pid())});
     }
+  } else if (verb == wire::kReport) {
+    std::ranges::move(report_services(), std::back_inserter(results));
   } else if (verb == wire::kGet) {
     results.push_back(properties_.get(name));
   } else if (verb == wire::kSet) {
@@ -87,6 +94,18 @@ void PropertyServer::serve(ClientRef client, const Words& request) {
     return;
   }
   reply(client, results);
+}
+
+Words PropertyServer::report_services() const {
+  const std::string pid_namespace = link_target(AT_FDCWD, "/proc/self/ns/pid");
+  std::vector<ServiceReport> reports;
+  for (const Service& service : supervisor_.services()) {
+    if (service.is_temporary()) continue;
+    ServiceReport& report = reports.emplace_back(report_on(service, supervisor_));
+    report.pid_namespace = pid_namespace;
+    report.log = logs_.path_of(service.spec());
+  }
+  return encode_reports(reports);
 }
 
 void PropertyServer::on_property(const std::string& name, const std::string& value) {

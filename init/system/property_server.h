@@ -7,6 +7,7 @@
 #include "base/event/acceptor.h"
 #include "init/supervisor/supervisor.h"
 #include "init/system/property_policy.h"
+#include "init/system/service_logs.h"
 #include "init/system/socket_directory.h"
 
 namespace zygote::init {
@@ -19,7 +20,7 @@ class PropertyServer {
   static constexpr int kMaxConnections = 512;
 
   PropertyServer(EventLoop& loop, const std::string& socket_directory, PropertyPolicy policy, Properties& properties,
-                 Supervisor& supervisor);
+                 Supervisor& supervisor, const ServiceLogs& logs);
   PropertyServer(const PropertyServer&) = delete;
   PropertyServer& operator=(const PropertyServer&) = delete;
   ~PropertyServer();
@@ -46,6 +47,7 @@ class PropertyServer {
   void admit(UniqueFd connection);
   void read(ClientRef client);
   void serve(ClientRef client, const Words& request);
+  [[nodiscard]] Words report_services() const;
   void on_property(const std::string& name, const std::string& value);
   // These three may destroy the client.
   void reply(ClientRef client, const Words& fields);
@@ -58,6 +60,7 @@ class PropertyServer {
   PropertyPolicy policy_;
   Properties& properties_;
   Supervisor& supervisor_;
+  const ServiceLogs& logs_;
   std::list<Client> clients_;
 };
 

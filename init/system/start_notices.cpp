@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
+#include <climits>
 
 #include "base/error.h"
 
@@ -17,15 +17,23 @@ StartNotices::StartNotices() {
   check(::fcntl(read_end(), F_SETFL, O_NONBLOCK), "cannot set up a pipe");
 }
 
-void StartNotices::send(int write_end) {
-  const pid_t self = ::getpid();
-  check(::write(write_end, &self, sizeof self), "cannot report to init");
+static_assert(sizeof(StartNotices::Notice) <= PIPE_BUF);
+
+void StartNotices::send_started(int write_end, pid_t app, bool is_verified) {
+  const Notice notice{.sender = ::getpid(), .app = app, .is_app_verified = is_verified};
+  check(::write(write_end, &notice, sizeof notice), "cannot report to init");
 }
 
-std::optional<pid_t> StartNotices::take() const {
-  pid_t sender = 0;
-  if (::read(read_end(), &sender, sizeof sender) <= 0) return std::nullopt;
-  return sender;
+void StartNotices::send_failure(int write_end, pid_t sender, std::string_view cause) {
+  Notice notice{.sender = sender};
+  cause.copy(notice.failure.data(), notice.failure.size() - 1);
+  [[maybe_unused]] const ssize_t ignored = ::write(write_end, &notice, sizeof notice);
+}
+
+std::optional<StartNotices::Notice> StartNotices::take() const {
+  Notice notice;
+  if (::read(read_end(), &notice, sizeof notice) <= 0) return std::nullopt;
+  return notice;
 }
 
 }  // namespace zygote::init

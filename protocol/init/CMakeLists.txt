@@ -1,2 +1,2 @@
-add_library(zygote_init_protocol STATIC property_wire.cpp)
+add_library(zygote_init_protocol STATIC property_wire.cpp service_report.cpp)
 target_link_libraries(zygote_init_protocol PUBLIC zygote_base)

@@ -21,6 +21,7 @@ inline constexpr std::string_view kGet = "get";
 inline constexpr std::string_view kSet = "set";
 inline constexpr std::string_view kList = "list";
 inline constexpr std::string_view kServices = "services";
+inline constexpr std::string_view kReport = "report";
 inline constexpr std::string_view kWait = "wait";
 
 // A reply is kOk and the results, or kError and a message.

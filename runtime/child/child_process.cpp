@@ -112,8 +112,7 @@ void adopt_process_state(const SpawnRequest& request, OwnedDescriptors descripto
   adopt_command_line(command_line_of(request), request.environment);
   tzset();  // localtime_r() does not look at TZ again by itself
   if (!request.nice_name.empty()) set_process_name(request.nice_name);
-  // A detached app may outlive the daemon, unless it has a timeout, which only the daemon can enforce.
-  if (request.detach && !request.timeout_ms) prctl(PR_SET_PDEATHSIG, 0);
+  if (request.may_outlive_daemon()) prctl(PR_SET_PDEATHSIG, 0);
 }
 
 // The app is a session leader. When a session leader exits, the kernel sends SIGHUP to the foreground process group of

@@ -40,10 +40,8 @@ TEST_CASE("a Java class is supervised like any other service", "[arm]") {
   CHECK(control("status") == "stopped\n");
 
   control("start");
-  const pid_t third = init.await_pid("web.pid", second);
-  init.properties().set("ctl.restart", "zygote");
-  CHECK(init.await_pid("web.pid", third) > 0);
-  CHECK_FALSE(std::filesystem::exists(init.folder() / "web.pid.bye"));
+  CHECK(init.await_pid("web.pid", second) > 0);
+  CHECK(std::filesystem::remove(init.folder() / "web.pid.bye"));
   CHECK(init.stop().ok());
   CHECK(read_file(init.folder() / "web.pid.bye") == "bye");
 }

@@ -39,7 +39,8 @@ service a sleep ${time:-1000}
                               contains("ANDROID_FILE_input=4 ANDROID_SOCKET_my_socket=3 OWN=$1") &&
                               contains(init.socket("property_service")));
   CHECK(wait_until([&] { return std::distance(std::filesystem::directory_iterator(proc + "/fd"), {}) == 5; }));
-  CHECK(std::filesystem::read_symlink(proc + "/fd/1") == "/dev/null");
+  CHECK(std::filesystem::read_symlink(proc + "/fd/0") == "/dev/null");
+  CHECK(std::filesystem::is_fifo(proc + "/fd/1"));
   CHECK(file_status(init.socket("my-socket")).st_mode == (S_IFSOCK | 0640));
   CHECK(proc_status(pid, "Umask:") == "0077");
   CHECK(proc_status(pid, "SigBlk:") == "0000000000000000");
@@ -51,7 +52,7 @@ service a sleep ${time:-1000}
 
   CHECK(init.stop().ok());
   CHECK_FALSE(process_exists(pid));
-  CHECK(std::filesystem::is_empty(init.folder() / "sockets"));
+  CHECK(folder_entries(init.folder() / "sockets") == Arguments{".logs"});
 }
 
 TEST_CASE("a service has exactly the identity that it names") {

@@ -102,7 +102,8 @@ TEST_CASE("zygotectl reaches init's properties and services") {
   CHECK(control({"getprop"}).out ==
         concat("[ro.boottime.init]: [", init.properties().get("ro.boottime.init"), "]\n[test.booted]: [1]\n[x]: []\n"));
   CHECK(output_of(zygotectl({"service", "--socket-dir", init.socket("")})) ==
-        "SERVICE  STATE    PID\na        stopped  -\n");
+        "SERVICE  STATE    PID  HEALTH  RESTARTS  MEMORY  CPU  DETAIL\n"
+        "a        stopped  -    off     0         -       -\n");
   CHECK(control({"service", "start", "a"}).ok());
   CHECK(control({"service", "status", "a"}).out == "running\n");
   const Result refused = control({"service", "stop", "b"});

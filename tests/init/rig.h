@@ -34,7 +34,11 @@ class Rig final : public Host {
     settle();
   }
   void app_starts(const std::string& name) {
-    supervisor_.on_app_started(pids_.at(name));
+    supervisor_.on_app_started(pids_.at(name), ++last_pid_);
+    settle();
+  }
+  void gives_sign(const std::string& name) {
+    supervisor_.on_ready(pids_.at(name));
     settle();
   }
   void exits(const std::string& name, int status) { reap(name, W_EXITCODE(status, 0)); }
@@ -65,6 +69,7 @@ class Rig final : public Host {
   void release(const ServiceSpec& service) override {
     if (!service.sockets.empty()) happened_.push_back(concat("release ", service.name));
   }
+  void note(const ServiceSpec& /*service*/, const std::string& /*event*/) override {}
   void run(SystemVerb /*verb*/, const Words& arguments) override { happened_.push_back(join(arguments, " ")); }
   [[nodiscard]] bool exists(const std::string& path) const override { return files_.contains(path); }
 

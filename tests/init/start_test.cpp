@@ -47,7 +47,7 @@ TEST_CASE("a pid file that cannot be written is logged, and the service runs") {
   write_config(init.folder());
   init.folder().make_folder("folder");
   init.boot(zygote_service() +
-            "service a sleep 1000\n writepid folder a.pid\n"
+            "service a sleep 1000\n log_size 0\n writepid folder a.pid\n"
             "service app Resident app.pid\n zygote\n writepid folder written.pid\n");
   CHECK(std::filesystem::read_symlink(concat("/proc/", init.await_sleeper("a.pid"), "/fd/2")) == "/dev/null");
   CHECK(init.await_pid("written.pid") == init.await_pid("app.pid"));

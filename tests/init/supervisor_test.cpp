@@ -116,10 +116,10 @@ TEST_CASE("classes start, reset and restart their services, but for the disabled
   rig.dies("a");
   rig.dies("j");
   rig.set("do", "start");
-  CHECK(rig.happened() == Words{"KILL a", "KILL j", "a", "j"});
+  CHECK(rig.happened() == Words{"KILL a", "TERM j", "a", "j"});
   rig.set("do", "restart");
   rig.set("do", "enable");
-  CHECK(rig.happened() == Words{"KILL a", "KILL j", "off"});
+  CHECK(rig.happened() == Words{"KILL a", "TERM j", "off"});
 }
 
 TEST_CASE("a defective service or an unknown account starts nothing") {

@@ -90,6 +90,10 @@ std::vector<ServiceStatus> PropertyClient::services() const {
   return services;
 }
 
+std::vector<ServiceReport> PropertyClient::reports() const {
+  return decode_reports(receive_property_reply(send_property_request(socket_path_, property_wire::kReport, "", "")));
+}
+
 bool PropertyClient::wait(const std::string& name, const std::string& value,
                           std::optional<std::chrono::milliseconds> timeout) const {
   const UniqueFd socket = send_property_request(socket_path_, property_wire::kWait, name, value);

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "protocol/init/property_wire.h"
+#include "protocol/init/service_report.h"
 
 namespace zygote {
 
 struct ServiceStatus {
   std::string name;
-  std::string state;  // "starting", "running", "stopping", "stopped" or "restarting"
-  int pid = 0;        // 0 if it has no process
+  std::string state;  // "waiting", "starting", "running", "stopping", "stopped" or "restarting"
+  int pid = 0;        // the app's own, or 0
 };
 
 // Reads and writes zygote-init's properties. Each call makes its own connection and blocks, so a client holds no
@@ -30,6 +31,8 @@ class PropertyClient {
   [[nodiscard]] std::map<std::string, std::string> list() const;
   // The list includes services that have never started, and so have no init.svc property.
   [[nodiscard]] std::vector<ServiceStatus> services() const;
+  // Says more about the same services.
+  [[nodiscard]] std::vector<ServiceReport> reports() const;
 
   // Blocks until the property has the value. The value "*" matches anything but an empty string. Returns false if the
   // timeout expires first.
