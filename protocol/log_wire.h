@@ -2,6 +2,8 @@
 
 // zygote.os.Log sends a daemon one datagram for each line. It holds a syslog priority as one digit, and then the text.
 
+#include <sys/types.h>
+
 #include <cstddef>
 #include <string>
 
@@ -15,6 +17,10 @@ inline std::string& socket_of_daemon() {
   static auto& path = *new std::string;  // never destroyed, so that it stays valid during exit()
   return path;
 }
+
+// An app of a request with `outlives_daemon` sets this to its daemon's pid. The next daemon has the same socket, but
+// would take the app for a stranger and drop its lines.
+inline pid_t pid_of_daemon = 0;
 
 inline constexpr size_t kMaxTagBytes = 64;
 inline constexpr size_t kMaxMessageBytes = size_t{16} << 10;

@@ -136,6 +136,7 @@ ChildRequest take_request(JNIEnv* env, TemplateContext& context, int socket) {
   run_request_repairs(env, context, child_request.request.program);
   start_app_clock();
   log_wire::socket_of_daemon() = child_request.log_socket;
+  if (child_request.request.outlives_daemon) log_wire::pid_of_daemon = getppid();
   begin_app(env, {.profile = child_request.record ? context.spec.profile.value().path : "",
                   .memory_keeper = MemoryKeeper::kChildOfDaemon});
   // Nobody waits for a detached app's exit status, so a missing main class must be reported now, as a failure to start.

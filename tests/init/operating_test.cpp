@@ -156,5 +156,16 @@ TEST_CASE("a Java service outlives its zygote, and init still stops it and learn
   CHECK(wait_until([&] { return has_ended(app); }));
 }
 
+TEST_CASE("an app that has outlived its zygote logs to its own log, and not to the next zygote's") {
+  LedgerBoard board;
+  board.init.boot(zygote_service() +
+                  " ready notify\nservice app Resident app.pid\n zygote\n setenv ZYGOTE_JOURNAL_SOCKET none\n");
+  const pid_t app = board.init.await_pid("app.pid");
+  CHECK(board.await_ready("app") == app);
+  for (const char* verb : {"stop", "start", "wait"}) board.control({"service", verb, "zygote"});
+  board.control({"service", "stop", "app"});
+  CHECK_THAT(board.control({"logs", "app"}), contains(concat("| app[", app, "] I resident: bye\n")));
+}
+
 }  // namespace
 }  // namespace zygote::testing

@@ -120,6 +120,7 @@ TEST_CASE("bash completes subcommands and their options") {
   CHECK(bash_completions("zygotectl --socket sp") == "\n");
   CHECK(bash_completions("zygotectl env --shell f") == "fish\n");
   CHECK(bash_completions("zygotectl explain -- zygote-in") == "zygote-init\n");
+  CHECK(bash_completions("zygotectl service w") == "wait\n");
   CHECK(bash_completions("zygoted --java-h") == "--java-home\n");
 }
 

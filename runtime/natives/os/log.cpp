@@ -38,6 +38,7 @@ std::string journal_field(std::string_view name, std::string_view value) {
 std::string app_name() { return std::string(trim(try_read_file("/proc/self/comm").value_or("java"))); }
 
 const char* daemon_socket() {
+  if (log_wire::pid_of_daemon != 0 && log_wire::pid_of_daemon != ::getppid()) return nullptr;
   const std::string& path = log_wire::socket_of_daemon();
   return path.empty() ? ::secure_getenv(log_wire::kSocketVariable) : path.c_str();
 }

@@ -4,17 +4,18 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import zygote.os.LocalSocket;
+import zygote.os.Log;
 import zygote.os.Os;
 
 /**
- * Writes its pid to the file that its argument names, and stays. Its shutdown hook writes FILE.bye. If init gave it the
- * socket "greeter", it sends each client $GREETING.
+ * Writes its pid to the file that its argument names, and stays. Its shutdown hook logs, and writes FILE.bye. If init
+ * gave it the socket "greeter", it sends each client $GREETING.
  */
 public final class Resident {
   private Resident() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> write(arguments[0] + ".bye", "bye")));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> sayGoodbye(arguments[0])));
     write(arguments[0], Long.toString(ProcessHandle.current().pid()));
     if (System.getenv("ANDROID_SOCKET_greeter") == null) Thread.currentThread().join();
     try (LocalSocket listener = LocalSocket.fromInit("greeter")) {
@@ -24,6 +25,11 @@ public final class Resident {
         }
       }
     }
+  }
+
+  private static void sayGoodbye(String file) {
+    Log.i("resident", "bye");
+    write(file + ".bye", "bye");
   }
 
   private static void write(String file, String text) {
