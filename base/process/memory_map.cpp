@@ -31,6 +31,7 @@ MemoryRegion parse_region(std::string_view line) {
   }
   region.is_shared = mode.ends_with('s');
   region.offset = take_number(line, ' ');
+  region.file_id = line.substr(0, line.find(' ', line.find(' ') + 1));
   region.name = line.substr(std::min(line.find_first_of("/["), line.size()));
   return region;
 }

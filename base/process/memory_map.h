@@ -14,8 +14,9 @@ struct MemoryRegion {
   int protection = 0;  // PROT_READ and so on
   bool is_shared = false;
   uint64_t offset = 0;
-  std::string name;   // a file's path, a name such as "[stack]", or empty
-  std::string flags;  // the line VmFlags, which only smaps has
+  std::string file_id;  // the device and the inode, as in "fe:00 1234"
+  std::string name;     // a file's path, a name such as "[stack]", or empty
+  std::string flags;    // the line VmFlags, which only smaps has
 
   [[nodiscard]] uint64_t size() const { return end - start; }
   [[nodiscard]] bool is_of_file() const { return name.starts_with('/'); }

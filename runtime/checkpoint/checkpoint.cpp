@@ -87,6 +87,7 @@ void Checkpointer::serve() {
   // After this time a server has answered a request that was waiting, and has not yet filled its heap.
   std::this_thread::sleep_for(std::chrono::milliseconds(30));
   record_working_set();
+  if (const auto& saver = TemplateContext::instance().memory_saver) saver->watch_app();
   for (;;) pause();
 }
 

@@ -6,7 +6,7 @@
 
 namespace zygote {
 
-size_t room_for_profile(bool is_learned) {
+size_t room_for_profile(bool is_of_unrelated_programs) {
   // A typical class takes this much of each kind of memory.
   constexpr size_t kHeapBytes = 512;
   constexpr size_t kMetaspaceBytes = 6 << 10;
@@ -18,7 +18,7 @@ size_t room_for_profile(bool is_learned) {
       std::min(classes_within("MaxHeapSize", kHeapBytes), classes_within("MaxMetaspaceSize", kMetaspaceBytes));
   if constexpr (sizeof(void*) == 8)
     classes = std::min(classes, classes_within("CompressedClassSpaceSize", kClassSpaceBytes));
-  return classes / (is_learned ? 32 : 8);
+  return classes / (is_of_unrelated_programs ? 32 : 8);
 }
 
 size_t room_for_compiled_methods() {

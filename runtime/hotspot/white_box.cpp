@@ -14,6 +14,8 @@ constexpr const char* kEnqueue = "enqueueMethodForCompilation0";
 constexpr const char* kIsQueued = "isMethodQueuedForCompilation0";
 constexpr const char* kForbidInlining = "testSetDontInlineMethod0";
 constexpr const char* kDiscardAll = "deoptimizeAll";
+constexpr const char* kCollectYoung = "youngGC";
+constexpr const char* kForceSafepoint = "forceSafepoint";
 
 // While this object exists, the thread uses a copy of JNI's table of functions, which the owner may change.
 class OwnJniTable {
@@ -55,7 +57,7 @@ WhiteBox::WhiteBox(JNIEnv* env, jclass type) {
   env->CallStaticVoidMethod(type, register_natives);
   flag.set(usual);
   jni::throw_if_pending(env);
-  for (const char* name : {kEnqueue, kIsQueued, kForbidInlining, kDiscardAll}) {
+  for (const char* name : {kEnqueue, kIsQueued, kForbidInlining, kDiscardAll, kCollectYoung, kForceSafepoint}) {
     if (!functions_.contains(name)) throw Error(concat("this VM cannot be forked: its WhiteBox has no ", name));
   }
 }
@@ -87,8 +89,12 @@ bool WhiteBox::forbid_inlining(JNIEnv* env, VmMethod method, bool is_forbidden) 
   return call_for_method(env, kForbidInlining, method, static_cast<jboolean>(is_forbidden)) == JNI_TRUE;
 }
 
-void WhiteBox::discard_all_compiled_code(JNIEnv* env) const {
-  reinterpret_cast<void (*)(JNIEnv*, jobject)>(functions_.at(kDiscardAll))(env, nullptr);
+void WhiteBox::call(JNIEnv* env, const char* name) const {
+  reinterpret_cast<void (*)(JNIEnv*, jobject)>(functions_.at(name))(env, nullptr);
 }
+
+void WhiteBox::discard_all_compiled_code(JNIEnv* env) const { call(env, kDiscardAll); }
+void WhiteBox::collect_young(JNIEnv* env) const { call(env, kCollectYoung); }
+void WhiteBox::force_safepoint(JNIEnv* env) const { call(env, kForceSafepoint); }
 
 }  // namespace zygote

@@ -9,7 +9,8 @@
 
 namespace zygote {
 
-// Gives orders to HotSpot's compilers. Every build of HotSpot has these functions, for the use of its own tests.
+// Gives orders to HotSpot's compilers and its collector. Every build of HotSpot has these functions, for the use of its
+// own tests.
 class WhiteBox {
  public:
   // Takes a class of the boot loader that is named jdk.test.whitebox.WhiteBox, and has a native method registerNatives.
@@ -24,8 +25,11 @@ class WhiteBox {
   bool forbid_inlining(JNIEnv* env, VmMethod method, bool is_forbidden) const;
 
   void discard_all_compiled_code(JNIEnv* env) const;
+  void collect_young(JNIEnv* env) const;
+  void force_safepoint(JNIEnv* env) const;
 
  private:
+  void call(JNIEnv* env, const char* name) const;
   template <class... Arguments>
   jboolean call_for_method(JNIEnv* env, const char* name, VmMethod method, Arguments... arguments) const;
 

@@ -52,6 +52,7 @@ class ListedWait {
 };
 
 std::atomic<bool> may_be_frozen = true;
+void (*clock_observer)() = nullptr;
 
 // glibc keeps a condition variable's clock in one bit, whose place differs even between updates of one release. This is
 // a new variable with the monotonic clock, so that bit is the only one that is set.
@@ -112,6 +113,22 @@ struct ClockHooks {
     return redirect(real_read_clock, read_clock) && redirect(real_wait, wait);
   }
 
+  static int read_observed_clock(clockid_t clock, Time* time) {
+    clock_observer();
+    return read_unobserved_clock(clock, time);
+  }
+
+  static bool observe(const char* name_of_read) {
+    const auto replace = [](decltype(&read_clock) present) {
+      read_unobserved_clock = present;
+      return redirect_calls(is_vm_library,
+                            {{reinterpret_cast<void*>(present), reinterpret_cast<void*>(read_observed_clock)}}) > 0;
+    };
+    return replace(real_read_clock != nullptr ? read_clock
+                                              : reinterpret_cast<decltype(&read_clock)>(find_c_function(name_of_read)));
+  }
+
+  inline static decltype(&read_clock) read_unobserved_clock = nullptr;
   inline static decltype(&read_clock) real_read_clock = nullptr;
   inline static decltype(&wait) real_wait = nullptr;
 };
@@ -123,6 +140,13 @@ void give_vm_movable_clock() {
   if (!ClockHooks<long>::install("clock_gettime", "pthread_cond_timedwait") &&
       !ClockHooks<int64_t>::install("__clock_gettime64", "__pthread_cond_timedwait64")) {
     throw Error("this JDK cannot be saved as an image: its libjvm reads the clock in an unknown way");
+  }
+}
+
+void observe_vm_clock(void (*observer)()) {
+  clock_observer = observer;
+  if (!ClockHooks<long>::observe("clock_gettime") && !ClockHooks<int64_t>::observe("__clock_gettime64")) {
+    throw Error("libjvm reads the clock in an unknown way");
   }
 }
 

@@ -20,5 +20,5 @@ add_library(zygote_template STATIC
 )
 target_compile_definitions(zygote_template PRIVATE "ZYGOTE_JIT_EXCLUSIONS=${ZYGOTE_JIT_EXCLUSIONS}")
 target_link_libraries(zygote_template
-  PUBLIC zygote_hotspot zygote_internal zygote_jdk zygote_template_protocol
+  PUBLIC zygote_hotspot zygote_memory zygote_internal zygote_jdk zygote_template_protocol
   PRIVATE zygote_child zygote_fingerprints zygote_fork zygote_image zygote_natives zygote_process zygote_saving)

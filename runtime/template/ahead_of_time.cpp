@@ -14,7 +14,6 @@ namespace zygote {
 namespace {
 
 struct Compilation {
-  std::optional<WhiteBox> white_box;
   std::vector<VmMethod> chosen;
   std::vector<VmMethod> kept_from_inlining;
   size_t count = 0;
@@ -26,7 +25,7 @@ Compilation& compilation() {
   return *instance;
 }
 
-const WhiteBox& white_box() { return compilation().white_box.value(); }
+const WhiteBox& white_box() { return TemplateContext::instance().white_box.value(); }
 
 // C1 leaves it to the running code to resolve the class of a `new` only if it expects C2 to follow. Otherwise that code
 // would create an instance without asking the loader. No Java code runs while the flag is changed.
@@ -77,10 +76,6 @@ jni::LocalRef<jobjectArray> to_binary_names(JNIEnv* env, std::span<const std::st
 }  // namespace
 
 namespace internal {
-
-void AheadOfTime::connect(JNIEnv* env, jclass white_box_class) {
-  compilation().white_box.emplace(env, white_box_class);
-}
 
 jni::LocalRef<jclass> AheadOfTime::loadedClass(JNIEnv* env, jobject loader, jstring name) {
   static auto* const find = TemplateContext::instance().vm.jdk_function<jclass(JNIEnv*, jobject, jstring)>(

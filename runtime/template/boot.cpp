@@ -25,6 +25,7 @@
 #include "runtime/template/observer.h"
 #include "runtime/template/profile_loading.h"
 #include "runtime/template/silence.h"
+#include "runtime/template/tidy_memory.h"
 
 namespace zygote {
 namespace {
@@ -105,7 +106,7 @@ void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm, st
     // every page of compiled code that it calls.
     if (is_last && context.vm.jdk().traits().patches_code_after_collection) {
       wait_until_settled();
-      Template::collectGarbage(env);
+      collect_garbage(env);
       context.must_avoid_full_collection = true;
     }
     if (Clock::now() >= next_report) {
@@ -206,17 +207,19 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   prepare_app_clock();
   register_jni_procs(env, runtime_natives());
   if (spec.platform) register_jni_procs(env, platform_natives());
-  context.java = {env,
-                  Template::construct(env, jni::to_java_strings(env, spec.class_path, platform_string).get()).get()};
+  context.java = {env, Template::construct(env, jni::to_java_strings(env, spec.class_path, platform_string).get(),
+                                           installed_path(env, "lib/zygote/boot-classes.jar").get())
+                           .get()};
+  context.white_box.emplace(env, Template::defineWhiteBox(env, context.java.get()).get());
+  context.memory_saver = MemorySaver::create(env, *context.white_box, Template::systemThreadGroup(env).get());
 
   ProfileContents profile = choose_from_profile(context);
   const jint loaded = load_profile(env, context, profile);
   // A warm-up gets just the code compiled that its program needs. Warming up the JDK as well would only add memory,
   // which each child would copy in a full garbage collection.
   if (!has_warm_up) warm_jdk(env, context, loaded);
-  const jni::LocalRef<jstring> boot_classes = installed_path(env, "lib/zygote/boot-classes.jar");
-  if (!has_warm_up && loaded > 0) compile_profile(env, context, std::exchange(profile, {}), boot_classes.get());
-  Template::hideBootEffects(env, context.java.get(), boot_classes.get());
+  if (!has_warm_up && loaded > 0) compile_profile(env, context, std::exchange(profile, {}));
+  Template::hideBootEffects(env, context.java.get());
   if (spec.runs_application_code()) Template::watchLateProperties(env, context.java.get());
   note_loaded_libraries();
   if (spec.platform) announce_template(env);

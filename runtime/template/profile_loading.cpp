@@ -7,6 +7,7 @@
 #include "runtime/hotspot/profile_room.h"
 #include "runtime/template/custom_loaders.h"
 #include "runtime/template/silence.h"
+#include "runtime/template/tidy_memory.h"
 
 namespace zygote {
 namespace {
@@ -17,21 +18,13 @@ jni::LocalRef<jobjectArray> list_each(JNIEnv* env, const std::vector<ProfiledCla
   return jni::to_java_strings(env, texts);
 }
 
-void collect_garbage(JNIEnv* env) {
-  const VmFlag is_ignored("DisableExplicitGC");
-  const intptr_t usual = is_ignored.get();
-  is_ignored.set(0);
-  internal::Template::collectGarbage(env);
-  is_ignored.set(usual);
-}
-
 }  // namespace
 
 ProfileContents choose_from_profile(const TemplateContext& context) {
   if (!context.spec.profile) return {};
   const auto& [path, is_learned] = *context.spec.profile;
   ProfileContents profile = is_learned ? read_learned_profile(path) : read_profile(path);
-  size_t room = room_for_profile(is_learned);
+  size_t room = room_for_profile(is_learned && context.spec.class_path.empty());
   if (profile.classes.size() > room) {
     context.report_progress(concat("the limits on the heap and the metaspace leave room for only ", room, " of the ",
                                    profile.classes.size(), " classes of the profile"));
@@ -71,13 +64,11 @@ jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& 
   return loaded;
 }
 
-void compile_profile(JNIEnv* env, const TemplateContext& context, const ProfileContents& profile,
-                     jstring jar_of_boot_classes) {
+void compile_profile(JNIEnv* env, const TemplateContext& context, const ProfileContents& profile) {
   context.report_progress("compiling the hot methods of the profile");
   const Silence silence(STDERR_FILENO);  // HotSpot prints a line for each method that it declines to compile.
   internal::Template::compileAhead(env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(),
-                                   list_each(env, profile.classes, &ProfiledClass::listed_methods).get(),
-                                   jar_of_boot_classes);
+                                   list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
 }
 
 }  // namespace zygote

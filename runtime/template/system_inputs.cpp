@@ -136,7 +136,7 @@ std::vector<std::string> files_in_use(const TemplateSpec& spec, const Jdk& jdk) 
     const std::string path = mapping.substr(std::min(mapping.find('/'), mapping.size()));
     // The JDK's own files are left out. Each watched file costs every request a stat(), and the JDK's files change only
     // together with the few that files_sought_at_start() lists.
-    if (!path.empty() && !jdk.contains(path)) files.push_back(path);
+    if (!path.empty() && !jdk.contains(path) && !path.starts_with("/memfd:")) files.push_back(path);
   }
   for (const std::string& folder : absolute_folders(spec.library_path)) {
     for (const std::string& path : paths_of_libraries()) files.push_back(concat(folder, '/', file_name(path)));

@@ -69,12 +69,13 @@ void* java_main_thread(void* argument) {
   run_main(env, context, program);
 }
 
-// A child's first thread runs this. It adjusts the JIT while the app starts, and then sleeps for ever, because the
-// leader of a thread group must outlive the other threads.
+// A child's first thread runs this. It adjusts the JIT while the app starts, and then looks after its memory. It never
+// ends, because the leader of a thread group must outlive the other threads.
 [[noreturn]] void lead_child(TemplateContext& context) {
   wake_timed_waits();
   context.is_app.wait(false);
   context.tiers->follow_startup([] { return count_revealed_classes() + count_given_classes(); });
+  if (context.memory_saver) context.memory_saver->watch_app();
   for (;;) pause();
 }
 

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,8 @@
 #include "protocol/template/boot_messages.h"
 #include "runtime/hotspot/startup_tiers.h"
 #include "runtime/hotspot/vm_structs.h"
+#include "runtime/hotspot/white_box.h"
+#include "runtime/memory/memory_saver.h"
 #include "runtime/natives/jni/references.h"
 #include "runtime/template/virtual_machine.h"
 
@@ -39,6 +42,8 @@ struct TemplateContext {
   VirtualMachine vm;
   VmStructs structs;
   std::optional<StartupTiers> tiers;
+  std::optional<WhiteBox> white_box;
+  std::unique_ptr<MemorySaver> memory_saver;  // This may be null.
   std::vector<pid_t> threads_of_new_vm;
   uint64_t preloaded_classes = 0;
   bool must_avoid_full_collection = false;  // It would make apps patch the compiled code.

@@ -1,44 +1,16 @@
 #include "runtime/template/tidy_memory.h"
 
 #include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <memory>
 
 #include "Template_jni.h"
-#include "base/files.h"
-#include "base/process/procfs.h"
 #include "runtime/hotspot/vm_threads.h"
+#include "runtime/template/template_context.h"
 
 namespace zygote {
 namespace {
-
-// A garbage collector keeps the pages that it has freed. Every fork would copy their page tables, and a child would
-// copy each page before it allocated there. No collector tells us where those pages are, but new arrays are allocated
-// in them. So this allocates arrays until the next collection, and drops their pages with MADV_DONTNEED. That is safe,
-// because a dropped page reads as zeros, just like a new array.
-void drop_pages_of_garbage(JNIEnv* env) {
-  // G1 treats an object of half a region or more as humongous, and puts it elsewhere. This size is below half of the
-  // smallest region.
-  constexpr jsize kArrayBytes = 250 << 10;
-  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  const uint64_t most_garbage = find_number(read_file("/proc/self/status"), "RssAnon:").value_or(0) << 10;
-  const jweak until_collection = env->NewWeakGlobalRef(jni::adopt(env, env->NewByteArray(0)).get());
-  for (uint64_t bytes = 0; bytes < most_garbage && env->IsSameObject(until_collection, nullptr) == JNI_FALSE;
-       bytes += kArrayBytes) {
-    const jni::LocalRef<jbyteArray> array(env, env->NewByteArray(kArrayBytes));
-    if (!array) break;
-    void* const elements = env->GetPrimitiveArrayCritical(array.get(), nullptr);
-    void* first_page = elements;
-    size_t size = kArrayBytes;
-    if (std::align(page, page, first_page, size) != nullptr) madvise(first_page, size / page * page, MADV_DONTNEED);
-    env->ReleasePrimitiveArrayCritical(array.get(), elements, JNI_ABORT);
-  }
-  env->ExceptionClear();
-  env->DeleteWeakGlobalRef(until_collection);
-}
 
 // malloc reuses the holes between live blocks first, and a child that writes into one has to copy a whole page for it.
 // So this fills the holes in the main thread's arena with blocks that are never freed. For each size, it allocates
@@ -59,17 +31,34 @@ void fill_holes_of_malloc() {
 
 }  // namespace
 
-void tidy_memory(JNIEnv* env, FullCollection full_collection) {
-  const auto collect = [&] {
-    if (full_collection == FullCollection::kAllowed) internal::Template::collectGarbage(env);
+void collect_garbage(JNIEnv* env) {
+  const auto collect = [env] {
+    const VmFlag is_ignored("DisableExplicitGC");
+    const intptr_t usual = is_ignored.get();
+    is_ignored.set(0);
+    internal::Template::collectGarbage(env);
+    is_ignored.set(usual);
     wait_until_settled();  // A collection wakes the Cleaner threads, which free more memory.
   };
   wait_until_settled();
-  collect();
-  // The first round covers only what was left of the young generation.
-  if (full_collection == FullCollection::kAvoided) drop_pages_of_garbage(env);
-  drop_pages_of_garbage(env);
-  collect();
+  const std::unique_ptr<MemorySaver>& saver = TemplateContext::instance().memory_saver;
+  saver ? saver->learn_from(collect) : collect();
+}
+
+void tidy_memory(JNIEnv* env, FullCollection full_collection) {
+  const TemplateContext& context = TemplateContext::instance();
+  // The second round frees what the first has given to the Cleaner threads.
+  for (int round = 0; round < 2; ++round) {
+    if (full_collection == FullCollection::kAllowed) {
+      collect_garbage(env);
+    } else {
+      context.white_box->collect_young(env);
+      wait_until_settled();
+    }
+  }
+  if (context.memory_saver) {
+    context.memory_saver->prepare_to_freeze(env, context.spec.may_be_saved || context.spec.is<CheckpointTemplate>());
+  }
   fill_holes_of_malloc();
   malloc_trim(0);
 }

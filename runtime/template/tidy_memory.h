@@ -4,6 +4,9 @@
 
 namespace zygote {
 
+// Makes a full collection, even if the options tell the JVM to ignore System.gc().
+void collect_garbage(JNIEnv* env);
+
 enum class FullCollection { kAllowed, kAvoided };
 
 // Frees the memory that the template does not need, and arranges for children to allocate on new pages instead of

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <list>
+#include <thread>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -18,6 +19,7 @@ namespace zygote::testing {
 namespace {
 
 constexpr int kRequestsPerService = 20;
+constexpr std::chrono::seconds kIdleTime{6};  // An idle app gives pages back.
 
 class Service {
  public:
@@ -66,6 +68,7 @@ void measure_services(const Settings& settings, Column column, Row& after_reques
 
   std::list<Service> services;
   const auto total_mib = [&] {
+    std::this_thread::sleep_for(kIdleTime);
     std::vector<pid_t> pids =
         column == Column::kAppCds ? std::vector<pid_t>{} : with_children(arena.last_daemon().pid());
     for (const Service& service : services) pids.push_back(service.pid());

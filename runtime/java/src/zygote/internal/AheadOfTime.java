@@ -26,12 +26,6 @@ final class AheadOfTime {
 
   private AheadOfTime() {}
 
-  static void start(BootClasses bootClasses) {
-    Class<?> whiteBox = bootClasses.define("jdk.test.whitebox.WhiteBox");
-    connect(whiteBox);
-    HiddenClasses.hideForGood(whiteBox);
-  }
-
   /** Compiles the methods of the JDK and of the class path. Call it before the classes of the class path are hidden. */
   static void compileBuiltIn(List<LinkedClass> classes) {
     ClassLoader system = ClassLoader.getSystemClassLoader();
@@ -102,8 +96,6 @@ final class AheadOfTime {
       isDiscarded = true;
     }
   }
-
-  private static native void connect(Class<?> whiteBox);
 
   /** Returns null unless the loader has loaded the class already. */
   static native Class<?> loadedClass(ClassLoader loader, String name);

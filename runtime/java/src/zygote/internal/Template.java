@@ -11,6 +11,7 @@ import zygote.jni.CalledByNative;
 final class Template {
   private final Counters counters = new Counters();
   private final ThreadAudit threads = new ThreadAudit();
+  private final BootClasses bootClasses;
   private final SystemClassPath classPath;
   private final LateProperties lateProperties;
   private LoaderPreloading loaders;
@@ -18,7 +19,8 @@ final class Template {
   private boolean hasRunJavac;
 
   @CalledByNative
-  Template(String[] classPathEntries) {
+  Template(String[] classPathEntries, String jarOfBootClasses) {
+    bootClasses = new BootClasses(jarOfBootClasses);
     StandardStreams.restore();
     classPath = new SystemClassPath(classPathEntries);
     ManifestGrants.applyIfAsked(classPathEntries);
@@ -27,6 +29,19 @@ final class Template {
     ShutdownHooks.install();
     MappedFiles.install();
     Agents.install();
+  }
+
+  /** Returns the class that runtime/hotspot/white_box.h needs. No program can find it. */
+  @CalledByNative
+  Class<?> defineWhiteBox() {
+    Class<?> type = bootClasses.define("jdk.test.whitebox.WhiteBox");
+    HiddenClasses.hideForGood(type);
+    return type;
+  }
+
+  @CalledByNative
+  static ThreadGroup systemThreadGroup() {
+    return Thread.currentThread().getThreadGroup().getParent();
   }
 
   /**
@@ -66,7 +81,7 @@ final class Template {
 
   /** Takes the names of the profile's classes and, in the same order, their hot methods. */
   @CalledByNative
-  void compileAhead(String[] names, String[] methods, String jarOfBootClasses) {
+  void compileAhead(String[] names, String[] methods) {
     Map<String, String> methodsByClass = new HashMap<>();
     for (int i = 0; i < names.length; i++) {
       methodsByClass.put(names[i], methods[i]);
@@ -75,7 +90,6 @@ final class Template {
     for (Class<?> type : Preloader.linkedClasses()) {
       classes.add(new LinkedClass(type, methodsByClass.get(type.getName())));
     }
-    AheadOfTime.start(new BootClasses(jarOfBootClasses));
     if (loaders != null) {
       loaders.forbidInlining();
     }
@@ -109,8 +123,8 @@ final class Template {
    * code runs in the template.
    */
   @CalledByNative
-  void hideBootEffects(String jarOfBootClasses) {
-    classPath.hideWhatIsLoaded(new BootClasses(jarOfBootClasses));
+  void hideBootEffects() {
+    classPath.hideWhatIsLoaded(bootClasses);
     Preloader.linkedClasses().clear();
     Definitions.install();
     CacheRepairs.forgetLookUps();

@@ -1,0 +1,104 @@
+#include "runtime/hotspot/code_cache.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string_view>
+
+#include "runtime/hotspot/vm_structs.h"
+
+namespace zygote {
+namespace {
+
+// The lowest bit of a method's byte says whether the method is being unloaded.
+uint8_t byte_for_cycle(uint8_t number) { return static_cast<uint8_t>(number << 1U); }
+
+std::byte* method_in(MemoryRange block) {
+  static const size_t header = size_of_class("HeapBlock");
+  return block.data() + header;
+}
+
+// A code heap is a row of blocks, each a number of segments long. A map has a byte for each segment.
+void add_blocks_of_methods(std::byte* heap, std::vector<MemoryRange>& blocks) {
+  constexpr uint8_t kNeverUsed = 0xff;
+  static const size_t memory = field_offset({"CodeHeap"}, "_memory");
+  static const size_t map = field_offset({"CodeHeap"}, "_segmap");
+  static const size_t log_of_size = field_offset({"CodeHeap"}, "_log2_segment_size");
+  static const size_t low = field_offset({"VirtualSpace"}, "_low");
+  static const size_t high = field_offset({"VirtualSpace"}, "_high");
+  static const size_t length = field_offset({"HeapBlock::Header"}, "_length");
+  static const size_t is_used = field_offset({"HeapBlock::Header"}, "_used");
+  static const size_t name = field_offset({"CodeBlob"}, "_name");
+
+  MemoryRange rest{field_at<std::byte*>(heap, memory + low), field_at<std::byte*>(heap, memory + high)};
+  const auto* entry = field_at<uint8_t*>(heap, map + low);
+  while (!rest.empty() && *entry != kNeverUsed) {
+    const uint32_t segments = field_at<uint32_t>(rest.data(), length);  // or the lower half of a word
+    const MemoryRange block = rest.first(size_t{segments} << field_at<uint32_t>(heap, log_of_size));
+    if (field_at<bool>(block.data(), is_used) &&
+        std::string_view(field_at<const char*>(method_in(block), name)).ends_with("nmethod")) {
+      blocks.push_back(block);
+    }
+    rest = rest.subspan(block.size());
+    entry += segments;
+  }
+}
+
+std::vector<MemoryRange> blocks_of_methods() {
+  static auto* const list = *static_field<std::byte*>("CodeCache", "_heaps");
+  static const std::span heaps(field_at<std::byte**>(list, field_offset({"GrowableArray<int>"}, "_data")),
+                               field_at<uint32_t>(list, field_offset({"GrowableArrayBase"}, "_len")));
+  std::vector<MemoryRange> blocks;
+  for (std::byte* heap : heaps) add_blocks_of_methods(heap, blocks);
+  return blocks;
+}
+
+}  // namespace
+
+std::vector<MemoryRange> CodeCache::ranges_of_methods() {
+  std::vector<MemoryRange> ranges;
+  for (const MemoryRange block : blocks_of_methods()) {
+    if (!ranges.empty() && ranges.back().data() + ranges.back().size() == block.data()) {
+      ranges.back() = {ranges.back().data(), ranges.back().size() + block.size()};
+    } else {
+      ranges.push_back(block);
+    }
+  }
+  return ranges;
+}
+
+// JDK 17 keeps dead methods for a while, and no longer numbers them. So nine in ten must have the number.
+std::vector<size_t> CodeCache::offsets_with_cycle() const {
+  const std::vector<MemoryRange> blocks = blocks_of_methods();
+  std::vector<size_t> matches(size_of_class("nmethod"));
+  for (const MemoryRange block : blocks) {
+    for (size_t offset = 0; offset < matches.size(); ++offset) {
+      if (field_at<uint8_t>(method_in(block), offset) == byte_for_cycle(*cycle_)) ++matches[offset];
+    }
+  }
+  std::vector<size_t> offsets;
+  for (size_t offset = 0; offset < matches.size(); ++offset) {
+    if (matches[offset] * 10 > blocks.size() * 9) offsets.push_back(offset);
+  }
+  return offsets;
+}
+
+void CodeCache::find_cycle_in_methods(const std::function<void()>& collect) {
+  if (cycle_in_method_) return collect();
+  const uint8_t earlier = *cycle_;
+  const std::vector<size_t> before = offsets_with_cycle();
+  collect();
+  std::vector<size_t> both;
+  std::ranges::set_intersection(before, offsets_with_cycle(), std::back_inserter(both));
+  if (*cycle_ != earlier && both.size() == 1) cycle_in_method_ = both.front();
+}
+
+void CodeCache::renumber_cycle(uint8_t number) const {
+  if (!cycle_in_method_ || number == *cycle_) return;
+  for (const MemoryRange block : blocks_of_methods()) {
+    auto& byte = field_at<uint8_t>(method_in(block), *cycle_in_method_);
+    if ((byte & ~1U) == byte_for_cycle(*cycle_)) byte = static_cast<uint8_t>((byte & 1U) | byte_for_cycle(number));
+  }
+  *cycle_ = number;
+}
+
+}  // namespace zygote

@@ -1,0 +1,172 @@
+#include "runtime/memory/memory_saver.h"
+
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <climits>
+#include <thread>
+
+#include "base/error.h"
+#include "runtime/hotspot/local_symbols.h"
+#include "runtime/hotspot/vm_structs.h"
+#include "runtime/memory/critical_regions.h"
+
+namespace zygote {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+struct Activity {
+  std::chrono::microseconds cpu_time{};
+  long page_faults = 0;
+
+  static Activity so_far() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return {std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec),
+            usage.ru_minflt + usage.ru_majflt};
+  }
+};
+
+MemoryRange whole_code_cache() {
+  return {*static_field<std::byte*>("CodeCache", "_low_bound"), *static_field<std::byte*>("CodeCache", "_high_bound")};
+}
+
+// Nothing here is needed for the app to run, so a failure, such as a lack of descriptors, only leaves memory in use.
+void try_to(const auto& action) {
+  try {
+    action();
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
+}  // namespace
+
+struct MemorySaver::Variables {
+  void* safepoint_state;
+  void* vm_thread;
+  void* unloading_cycle;
+};
+
+std::unique_ptr<MemorySaver> MemorySaver::create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"_ZN20SafepointSynchronize6_stateE", "_ZN8VMThread10_vm_threadE", "_ZN9CodeCache16_unloading_cycleE"});
+  if (VmFlag("AlwaysPreTouch").get() != 0 || VmFlag("UseTransparentHugePages").get() != 0) return nullptr;
+  const std::vector<void*> found = find_vm_variables(kNames);
+  if (std::ranges::count(found, nullptr) > 0) return nullptr;
+  try {
+    return std::unique_ptr<MemorySaver>(
+        new MemorySaver(env, white_box, system_thread_group, {found[0], found[1], found[2]}));
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+MemorySaver::MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group,
+                         const Variables& variables)
+    : white_box_(white_box),
+      system_thread_group_(env, system_thread_group),
+      code_(static_cast<uint8_t*>(variables.unloading_cycle)),
+      safepoints_(env, white_box, variables.safepoint_state, variables.vm_thread) {
+  env->GetJavaVM(&vm_);
+  count_critical_regions(env);
+}
+
+void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
+  // The Serial collector leaves a few dead objects in place, but not in every fourth full collection. All of the
+  // template's objects behind them would then move. It still compacts everything before it gives up.
+  if (VmFlag("UseSerialGC").get() != 0) VmFlag("MarkSweepAlwaysCompactCount").set(INT_MAX);
+  cycle_at_freeze_ = code_.cycle();
+  full_collections_seen_ = heap_.full_collections();
+  safepoints_.run(env, [&] {
+    try_to([&] {
+      const PageDropper dropper(views_);
+      for (const JavaHeap::Space& space : heap_.spaces()) static_cast<void>(dropper.drop_free(space.free));
+      if (will_be_saved || is_any_thread_in_critical_region()) return;
+      std::vector<MemoryRange> ranges = CodeCache::ranges_of_methods();
+      ranges.push_back(heap_.reserved());
+      move_into_file(ranges, views_);
+    });
+  });
+}
+
+void MemorySaver::watch_app() {
+  constexpr auto kTick = 1s;
+  constexpr auto kMostWorkWhileIdle = 20ms;  // in a tick
+  constexpr long kFewestNewPages = 64;
+  constexpr auto kTimeOfFault = 2us;  // The app may need a dropped page again.
+  constexpr int kPausePerCost = 125;  // This keeps the cost below 1% of one processor.
+  // HotSpot keeps the compilers' freed memory in pools, which it empties every five seconds.
+  constexpr auto kLifeOfPools = 11s;
+
+  std::this_thread::sleep_for(kTick / 2);
+  try_to([this] { add_file_views(std::array{heap_.reserved(), whole_code_cache()}, views_); });
+  long faults_at_last_round = -kFewestNewPages;
+  Clock::time_point next_trim = Clock::time_point::max();
+  for (;;) {
+    const Activity before = Activity::so_far();
+    std::this_thread::sleep_for(kTick);
+    const Activity now = Activity::so_far();
+    const bool is_idle = now.cpu_time - before.cpu_time < kMostWorkWhileIdle;
+    const bool has_grown = now.page_faults - faults_at_last_round >= kFewestNewPages;
+    size_t dropped = 0;
+    if (((is_idle && has_grown) || heap_.full_collections() != full_collections_seen_) && !is_heap_nearly_full()) {
+      dropped = give_back(is_idle);
+      next_trim = Clock::now() + kLifeOfPools;
+    } else if (is_idle && Clock::now() > next_trim) {
+      next_trim = Clock::time_point::max();
+    } else {
+      continue;
+    }
+    if (is_idle) malloc_trim(0);
+    const Activity after = Activity::so_far();
+    if (is_idle) faults_at_last_round = after.page_faults;
+    std::this_thread::sleep_for(
+        (after.cpu_time - now.cpu_time + kTimeOfFault * static_cast<int64_t>(dropped)) * kPausePerCost - kTick);
+  }
+}
+
+// To join the JVM, a thread needs an object. An OutOfMemoryError for that could end the app.
+bool MemorySaver::is_heap_nearly_full() const {
+  size_t used = 0;
+  for (const JavaHeap::Space& space : heap_.spaces()) used += space.used.size();
+  return used > heap_.reserved().size() / 8 * 7;
+}
+
+// HotSpot treats a process's first thread specially, so a new thread joins the JVM, and only for a moment.
+size_t MemorySaver::give_back(bool collects_first) {
+  size_t dropped = 0;
+  const auto work = [&] {
+    std::string name = "Memory Saver";
+    JavaVMAttachArgs arguments{jni::kVersion, name.data(), system_thread_group_.get()};
+    void* env = nullptr;
+    if (vm_->AttachCurrentThreadAsDaemon(&env, &arguments) != JNI_OK) return;
+    if (collects_first && VmFlag("DisableExplicitGC").get() == 0) white_box_.collect_young(static_cast<JNIEnv*>(env));
+    safepoints_.run(static_cast<JNIEnv*>(env), [&] { try_to([&] { dropped = drop_pages(); }); });
+    vm_->DetachCurrentThread();
+  };
+  try_to([&] { std::thread(work).join(); });
+  full_collections_seen_ = heap_.full_collections();
+  return dropped;
+}
+
+size_t MemorySaver::drop_pages() {
+  const PageDropper dropper(views_);
+  size_t count = 0;
+  const bool is_heap_still = !is_any_thread_in_critical_region();
+  for (const JavaHeap::Space& space : heap_.spaces()) {
+    count += dropper.drop_free(space.free) + (is_heap_still ? dropper.drop_unchanged(space.used) : 0);
+  }
+  // Only a collection that unloads classes changes the code and then changes it back.
+  if (code_.cycle() != cycle_at_freeze_ || heap_.full_collections() != full_collections_seen_) {
+    code_.renumber_cycle(cycle_at_freeze_);
+    for (const MemoryRange range : CodeCache::ranges_of_methods()) count += dropper.drop_unchanged(range);
+  }
+  return count;
+}
+
+}  // namespace zygote

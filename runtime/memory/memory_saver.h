@@ -1,0 +1,54 @@
+#pragma once
+
+#include <jni.h>
+
+#include <functional>
+#include <memory>
+
+#include "runtime/hotspot/code_cache.h"
+#include "runtime/hotspot/java_heap.h"
+#include "runtime/memory/pages.h"
+#include "runtime/memory/safepoints.h"
+#include "runtime/natives/jni/references.h"
+
+namespace zygote {
+
+// A page that an app has written stays its own copy, even when it is free again or has its old contents back. This
+// class gives such pages back, when the app goes idle and after a full collection.
+class MemorySaver {
+ public:
+  // Call this in the template. It returns null if the collector is unknown, if libjvm has no symbol table, or if the
+  // options ask for the heap to stay in memory.
+  static std::unique_ptr<MemorySaver> create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group);
+
+  // The template must make a full collection through this function, while the JVM is idle.
+  void learn_from(const std::function<void()>& collection) { code_.find_cycle_in_methods(collection); }
+
+  // Call this last before a freeze. Apps can go back only to pages of a file, so pass false unless they will get an
+  // image.
+  void prepare_to_freeze(JNIEnv* env, bool will_be_saved);
+
+  // Call this in the app, on a thread that the JVM does not know.
+  [[noreturn]] void watch_app();
+
+ private:
+  struct Variables;
+  MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group, const Variables& variables);
+
+  [[nodiscard]] bool is_heap_nearly_full() const;
+  // These return how many pages they have dropped.
+  size_t give_back(bool collects_first);
+  size_t drop_pages();
+
+  JavaVM* vm_ = nullptr;
+  const WhiteBox& white_box_;
+  jni::GlobalRef<> system_thread_group_;
+  JavaHeap heap_;
+  CodeCache code_;
+  Safepoints safepoints_;
+  FileViews views_;
+  uint8_t cycle_at_freeze_ = 0;
+  uint32_t full_collections_seen_ = 0;
+};
+
+}  // namespace zygote
