@@ -1,6 +1,7 @@
 #include "runtime/child/agent_watch.h"
 
 #include <array>
+#include <atomic>
 
 #include "Agents_jni.h"
 #include "base/text.h"
@@ -9,6 +10,8 @@
 
 namespace zygote {
 namespace {
+
+std::atomic<size_t> measured_count = 0;
 
 // Calls the JDK's own code for a native method of InstrumentationImpl. That class loads the library as it initializes.
 template <class... Arguments>
@@ -47,6 +50,10 @@ void internal::Agents::intercept(JNIEnv* env, jclass instrumentation) {
                              jni::native_method("setHasRetransformableTransformers", "(JZ)V", set_has_retransformers),
                              jni::native_method("appendToClassLoaderSearch0", "(JLjava/lang/String;Z)V", append_jar)});
 }
+
+void internal::Agents::countMeasuredClass(JNIEnv* /*env*/) { ++measured_count; }
+
+size_t count_measured_classes() { return measured_count; }
 
 RegJNIRec agent_watch_natives() { return REG_JNI(register_zygote_internal_Agents); }
 

@@ -11,6 +11,7 @@
 #include "protocol/frame.h"
 #include "protocol/image/loader.h"
 #include "protocol/template/fingerprints.h"
+#include "runtime/child/agent_watch.h"
 #include "runtime/child/app.h"
 #include "runtime/child/process_title.h"
 #include "runtime/fork/frozen/fork_server.h"
@@ -74,7 +75,8 @@ void* java_main_thread(void* argument) {
 [[noreturn]] void lead_child(TemplateContext& context) {
   wake_timed_waits();
   context.is_app.wait(false);
-  context.tiers->follow_startup([] { return count_revealed_classes() + count_given_classes(); });
+  context.tiers->follow_startup(
+      [] { return count_revealed_classes() + count_given_classes() + count_measured_classes(); });
   if (context.memory_saver) context.memory_saver->watch_app();
   for (;;) pause();
 }

@@ -99,5 +99,14 @@ final class Agents {
     addedToBootPath = names;
   }
 
+  /** Call this before the JVM reads a class that the template did not have ready. */
+  static void beforeRealDefinition() {
+    if (CoverageAgent.isExpected() && agents.length > 0) {
+      countMeasuredClass();
+    }
+  }
+
+  private static native void countMeasuredClass();
+
   private static native void intercept(Class<?> instrumentation);
 }

@@ -34,6 +34,7 @@ final class Definitions {
     }
     ready = CustomLoaders.take(loader, binaryName, file);
     if (ready == null && name != null) {
+      Agents.beforeRealDefinition();
       CustomLoaders.beforeRealDefinition(binaryName);
     }
     return ready;
