@@ -49,6 +49,7 @@ constexpr const char* kApp = R"(
 
   public class App {
     public static void main(String[] a) throws Exception {
+      Loads.note("Label");
       System.out.println(new Label());
       System.out.println(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
       System.out.println(Collections.list(ClassLoader.getSystemResources("META-INF/MANIFEST.MF")));
@@ -59,12 +60,27 @@ constexpr const char* kApp = R"(
     }
   })";
 
+// Writes to the file "preloaded" whether the JVM had the class ready.
+constexpr const char* kLoads = R"(
+  public class Loads {
+    static void note(String name) throws Exception {
+      var classes = java.lang.management.ManagementFactory.getClassLoadingMXBean();
+      long before = classes.getTotalLoadedClassCount();
+      Class.forName(name, false, Loads.class.getClassLoader());
+      long added = classes.getTotalLoadedClassCount() - before;
+      java.nio.file.Files.writeString(java.nio.file.Path.of("preloaded"), String.valueOf(Long.valueOf(0).equals(added)));
+    }
+  })";
+
+bool was_preloaded(const TempDir& folder) { return read_file(folder / "preloaded") == "true"; }
+
 std::string label(const std::string& text) {
   return concat("public class Label { public String toString() { return \"", text, "\"; } }");
 }
 
 std::string make_app(const TempDir& folder) {
-  return pack(compile(folder, "app", {{"App.java", kApp}, {"Label.java", label("as-built")}}), folder / "app.jar");
+  return pack(compile(folder, "app", {{"App.java", kApp}, {"Loads.java", kLoads}, {"Label.java", label("as-built")}}),
+              folder / "app.jar");
 }
 
 std::string make_agent(const TempDir& folder, const std::string& jar, const std::string& manifest) {
@@ -109,7 +125,9 @@ TEST_CASE("a known agent starts before main, and its options need no other image
 
   CHECK_THAT(rig.compare(with({"-javaagent:plain.jar"})).out,
              contains("premain null main\nfalse false false\nas-built\n[-javaagent:plain.jar]\n"));
+  CHECK(was_preloaded(folder));
   CHECK_THAT(rig.compare(with({"-javaagent:plain.jar=rewrite"})).out, contains("\nmodified\n"));
+  CHECK_FALSE(was_preloaded(folder));
   CHECK_THAT(rig.compare(with({"-javaagent:able.jar=rewrite-late"})).out, contains("true true true\nmodified\n"));
   CHECK_THAT(rig.compare(with({"-javaagent:plain.jar=boot"})).out, contains("\nof the boot loader\n"));
   CHECK(rig.compare(with({"-javaagent:plain.jar=exit"})).exit_code() == 7);
@@ -153,7 +171,7 @@ TEST_CASE("any other agent runs under java, and the reason leaves out its option
     CHECK(refusal.exit_code() == kClientFailureStatus);
     CHECK_THAT(refusal.err, contains(reason) && !contains("secret"));
   }
-  const Command command{.argv = {"-javaagent:" + folder / "boot.jar", "-cp", app, "App"}};
+  const Command command{.argv = {"-javaagent:" + folder / "boot.jar", "-cp", app, "App"}, .cwd = folder.path()};
   CHECK(output_of(rig.unforced(command)) == output_of(rig.java(command)));
   CHECK_THAT(run(rig.zjava({.argv = {"-J-javaagent:" + jacoco, "A.java"}}, "javac")).err,
              contains("compiler's classes"));
@@ -165,7 +183,8 @@ TEST_CASE("JaCoCo measures the same coverage as under java") {
   const TempDir& folder = rig.folder();
   const std::string agent = unpack_jacoco(folder);
   const std::string classes =
-      compile(folder, "classes", {{"App.java", kApp}, {"Label.java", label("as-built")}, {"Covered.java", R"(
+      compile(folder, "classes",
+              {{"App.java", kApp}, {"Loads.java", kLoads}, {"Label.java", label("as-built")}, {"Covered.java", R"(
     public class Covered {
       public static void main(String[] a) throws Exception {
         App.main(a);
@@ -176,6 +195,7 @@ TEST_CASE("JaCoCo measures the same coverage as under java") {
         Class<?> api = Class.forName("org.jacoco.agent.rt.RT");
         Class<?> inner = api.getMethod("getAgent").invoke(null).getClass();
         System.out.println(inner.getPackage().getImplementationTitle() + " " + inner.getProtectionDomain().getCodeSource());
+        Loads.note(inner.getPackageName() + ".core.data.ExecutionDataReader");
       }
     })"}});
   const std::string app = pack(classes, folder / "app.jar");
@@ -197,12 +217,18 @@ TEST_CASE("JaCoCo measures the same coverage as under java") {
   learn_profile(rig, measure("destfile=first.exec", app, {"DATE"}));
 
   const std::string all = compare_coverage(measure("destfile=all.exec", app, {"DATE"}), "all.exec");
+  CHECK(was_preloaded(folder));
   CHECK_THAT(all, contains("Covered") && contains("Label") && contains("Plugin"));
   // Debian's JaCoCo cannot read the classes of a later JDK, and says so on stderr.
   if (jdk.release == 17) CHECK_THAT(all, contains("java/sql/JDBCType") && contains("L32X64MixRandom"));
   CHECK_THAT(compare_coverage(measure("destfile=few.exec,includes=Cov*", app, {}), "few.exec"),
              contains("Covered") && !contains("Label"));
   CHECK(rig.templates().size() == 1);
+
+  // The class loader reaches this copy of JaCoCo before the agent's jar.
+  std::filesystem::copy(agent, folder / "copy.jar");
+  compare_coverage(measure("destfile=copy.exec", concat(app, ':', folder / "copy.jar"), {}), "copy.exec");
+  CHECK_FALSE(was_preloaded(folder));
 }
 
 TEST_CASE("Mockito mocks a final class, whether it attaches its agent or is given it") {
@@ -211,7 +237,8 @@ TEST_CASE("Mockito mocks a final class, whether it attaches its agent or is give
   if (!attaches && jdk.release != default_jdk().release) return;
   const ZjavaRig rig(jdk);
   const TempDir& folder = rig.folder();
-  const std::string classes = compile(folder, "classes", {{"Mocking.java", R"(
+  const std::string classes =
+      compile(folder, "classes", {{"Loads.java", kLoads}, {"Label.java", label("")}, {"Mocking.java", R"(
     final class Clock { int hour() { return 12; } }
 
     public class Mocking {
@@ -219,6 +246,7 @@ TEST_CASE("Mockito mocks a final class, whether it attaches its agent or is give
         Class<?> mockito = Class.forName("org.mockito.Mockito");
         Clock mock = (Clock) mockito.getMethod("mock", Class.class).invoke(null, Clock.class);
         System.out.println(mock.hour() + " " + new Clock().hour());
+        Loads.note("Label");
       }
     })"}});
   folder.write("classes/mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline");
@@ -228,9 +256,10 @@ TEST_CASE("Mockito mocks a final class, whether it attaches its agent or is give
   }
   Arguments options{"-Dnet.bytebuddy.experimental=true", "-cp", class_path};
   if (!attaches) options.emplace_back("-javaagent:/usr/share/java/byte-buddy-agent.jar");
-  const Command command{.argv = options + Arguments{"Mocking"}};
+  const Command command{.argv = options + Arguments{"Mocking"}, .cwd = folder.path()};
   learn_profile(rig, command);
   CHECK(rig.compare(command).out == "0 12\n");
+  CHECK(was_preloaded(folder));
 }
 
 }  // namespace zygote::testing
