@@ -64,6 +64,7 @@ class WarmUpMaker {
         jdk_(jdk_of_tool({.path = captured_.java, .launcher = captured_.java})),
         command_(parse_java_command(jdk_, std::span(captured_.words).subspan(1))) {
     jdk_.require_supported();
+    if (!command_.agents.empty()) throw Error("a command with -javaagent cannot have a warm-up");
   }
 
   void make(Trust trust) {

@@ -177,6 +177,16 @@ TEST_CASE("any other agent runs under java, and the reason leaves out its option
              contains("compiler's classes"));
 }
 
+TEST_CASE("a command with an agent gets no warm-up") {
+  const ZjavaRig rig(default_jdk());
+  const TempDir& folder = rig.folder();
+  const std::string option = concat("-javaagent:", make_agent(folder, "agent.jar", kKnownManifest), "=rewrite");
+  const Command command{.argv = {option, "-cp", make_app(folder), "App"}, .cwd = folder.path()};
+  CHECK_THAT(run(rig.control(Arguments{"warm", "--", "java"} + command.argv)).err, contains("cannot have a warm-up"));
+  rig.configure(R"({"warm_ups": {"App": "App"}})");
+  CHECK_THAT(rig.compare(command).out, contains("\nmodified\n"));
+}
+
 TEST_CASE("JaCoCo measures the same coverage as under java") {
   const Jdk jdk = EACH_JDK();
   const ZjavaRig rig(jdk);
