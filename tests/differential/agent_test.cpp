@@ -217,7 +217,7 @@ TEST_CASE("JaCoCo measures the same coverage as under java") {
   };
   const auto compare_coverage = [&](const Command& command, const std::string& file) {
     const Result expected = run(rig.java(command));
-    const std::string expected_coverage = coverage_in(folder / file, "session");
+    std::string expected_coverage = coverage_in(folder / file, "session");
     std::filesystem::remove(folder / file);
     CHECK(run(rig.zjava(command)) == expected);
     CHECK_THAT(expected.out, contains("42\nJaCoCo"));
