@@ -18,7 +18,7 @@ std::byte* method_in(MemoryRange block) {
 }
 
 // A code heap is a row of blocks, each a number of segments long. A map has a byte for each segment.
-void add_blocks_of_methods(std::byte* heap, std::vector<MemoryRange>& blocks) {
+void add_blocks(std::byte* heap, bool (*is_wanted)(std::string_view name), std::vector<MemoryRange>& blocks) {
   constexpr uint8_t kNeverUsed = 0xff;
   static const size_t memory = field_offset({"CodeHeap"}, "_memory");
   static const size_t map = field_offset({"CodeHeap"}, "_segmap");
@@ -34,29 +34,34 @@ void add_blocks_of_methods(std::byte* heap, std::vector<MemoryRange>& blocks) {
   while (!rest.empty() && *entry != kNeverUsed) {
     const uint32_t segments = field_at<uint32_t>(rest.data(), length);  // or the lower half of a word
     const MemoryRange block = rest.first(size_t{segments} << field_at<uint32_t>(heap, log_of_size));
-    if (field_at<bool>(block.data(), is_used) &&
-        std::string_view(field_at<const char*>(method_in(block), name)).ends_with("nmethod")) {
-      blocks.push_back(block);
-    }
+    const bool is_free = !field_at<bool>(block.data(), is_used);
+    if (is_wanted(is_free ? "" : field_at<const char*>(method_in(block), name))) blocks.push_back(block);
     rest = rest.subspan(block.size());
     entry += segments;
   }
 }
 
-std::vector<MemoryRange> blocks_of_methods() {
+// A free block has an empty name.
+std::vector<MemoryRange> blocks_named(bool (*is_wanted)(std::string_view name)) {
   static auto* const list = *static_field<std::byte*>("CodeCache", "_heaps");
   static const std::span heaps(field_at<std::byte**>(list, field_offset({"GrowableArray<int>"}, "_data")),
                                field_at<uint32_t>(list, field_offset({"GrowableArrayBase"}, "_len")));
   std::vector<MemoryRange> blocks;
-  for (std::byte* heap : heaps) add_blocks_of_methods(heap, blocks);
+  for (std::byte* heap : heaps) add_blocks(heap, is_wanted, blocks);
   return blocks;
 }
+
+bool is_method(std::string_view name) { return name.ends_with("nmethod"); }
+std::vector<MemoryRange> blocks_of_methods() { return blocks_named(is_method); }
 
 }  // namespace
 
 std::vector<MemoryRange> CodeCache::ranges_of_methods() {
   std::vector<MemoryRange> ranges;
-  for (const MemoryRange block : blocks_of_methods()) {
+  const auto is_still = [](std::string_view name) {
+    return name.empty() || is_method(name) || name == "I2C/C2I adapters";
+  };
+  for (const MemoryRange block : blocks_named(is_still)) {
     if (!ranges.empty() && ranges.back().data() + ranges.back().size() == block.data()) {
       ranges.back() = {ranges.back().data(), ranges.back().size() + block.size()};
     } else {

@@ -19,8 +19,8 @@ class CodeCache {
   // `cycle` is the address of the current number.
   explicit CodeCache(uint8_t* cycle) : cycle_(cycle) {}
 
-  // Returns the parts of the cache that hold only compiled methods. The compilers' buffers are in the other parts, and
-  // change even at a safepoint.
+  // Returns the parts of the cache that hold only compiled methods, their adapters and free blocks. The compilers'
+  // buffers are in the other parts, and change even at a safepoint.
   [[nodiscard]] static std::vector<MemoryRange> ranges_of_methods();
 
   // Finds the byte, as the only one that has the number in all methods, both before and after a full collection.

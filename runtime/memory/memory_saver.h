@@ -31,13 +31,14 @@ class MemorySaver {
   // Call this in the app, on a thread that the JVM does not know.
   [[noreturn]] void watch_app();
 
+  // This is one round of watch_app(). It returns how many pages it has dropped.
+  size_t give_back(bool collects_first);
+
  private:
   struct Variables;
   MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group, const Variables& variables);
 
   [[nodiscard]] bool is_heap_nearly_full() const;
-  // These return how many pages they have dropped.
-  size_t give_back(bool collects_first);
   size_t drop_pages();
 
   JavaVM* vm_ = nullptr;

@@ -1,0 +1,68 @@
+// An app gives back the pages that it no longer needs.
+
+#include <sys/mman.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/process/memory_map.h"
+#include "base/text.h"
+#include "tests/e2e/fixtures.h"
+#include "tests/support/test.h"
+
+namespace zygote::testing {
+namespace {
+
+constexpr std::array kCollectors{"-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseG1GC"};
+
+// Counts the pages of which the process has its own copy, in all its memory or only in its compiled code.
+uint64_t own_kb(const std::string& pid, int protection) {
+  const UniqueFd page_map = open_file(concat("/proc/", pid, "/pagemap"), O_RDONLY);
+  uint64_t bytes = 0;
+  for (const MemoryRegion& region : parse_memory_map(read_file(concat("/proc/", pid, "/maps")))) {
+    if ((region.protection & protection) != protection) continue;
+    for (const PageEntry& entry : PageEntry::read(page_map.get(), region)) {
+      if (entry.is_present() && !entry.is_of_file() && entry.is_exclusive()) bytes += page_size();
+    }
+  }
+  return bytes / 1024;
+}
+
+void order(Process& app, const std::string& line) {
+  app.write(line + '\n');
+  REQUIRE(app.read_line() == line);
+}
+
+}  // namespace
+
+TEST_CASE("an idle app gives back its garbage, and what a full collection has made it copy", "[arm]") {
+  const std::vector<Jdk>& jdks = jdks_under_test();
+  for (size_t index = 0; index < std::max(jdks.size(), kCollectors.size()); ++index) {
+    const TempDir folder;
+    const Arguments options{"--", kCollectors.at(index % kCollectors.size()), "-Xmx128m", "-Xmn48m"};
+    const Arguments profile{"--profile", folder.write("profile", "Hoarder\n")};
+    const Daemon daemon(jdks[index % jdks.size()], with_fixtures(profile + options));
+
+    Process app(daemon.spawn("Hoarder"));
+    const std::string pid = app.read_line();
+
+    const uint64_t at_start = own_kb(pid, PROT_WRITE);
+    order(app, "litter");
+    CHECK(wait_until([&] { return own_kb(pid, PROT_WRITE) < at_start + 8000; }));
+    const uint64_t code = own_kb(pid, PROT_WRITE | PROT_EXEC);
+    order(app, "collect");
+    CHECK(wait_until([&] { return own_kb(pid, PROT_WRITE | PROT_EXEC) < code + 300; }));
+    order(app, "litter");
+  }
+}
+
+TEST_CASE("giving pages back loses no write of a Java thread or of native code", "[arm]") {
+  const Jdk jdk = EACH_JDK();
+  const char* const collector = GENERATE(from_range(kCollectors));
+  const std::string boot_classes = installed_file("lib/zygote/boot-classes.jar");
+  const Arguments java{jdk.tool("java"), collector, "-Xmx64m", "--enable-native-access=ALL-UNNAMED",
+                       "-Xbootclasspath/a:" + boot_classes};
+  CHECK(output_of({.argv = java + with_fixtures({"Scribblers", fixture_file("libsaver_rig.so"), "150"})}) ==
+        "dropped some: true, lost: 0\n");
+}
+
+}  // namespace zygote::testing
