@@ -3,5 +3,6 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set(client_link_options -static)
 endif()
 
+add_subdirectory(service)
 add_subdirectory(zjava)
 add_subdirectory(zygotectl)

@@ -12,7 +12,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   # As two shared libraries, GCC's sanitizers would not both write their reports to log_path.
   target_link_options(zygoted PRIVATE -static-libasan -static-libubsan)
 else()
-  add_dependencies(zygoted zygote-template zygote_recorder zygote_stopwatch)
+  add_dependencies(zygoted zygote-service zygote-template zygote_recorder zygote_stopwatch)
 endif()
 foreach(link app_process app_process64)
   add_custom_command(TARGET zygoted POST_BUILD

@@ -75,6 +75,9 @@ std::string apply_flags(std::vector<std::string> arguments, Config& config) {
   app.add_flag("--own-cgroup", manages_own_cgroup,
                "Unless another is configured, put limited apps below this process's cgroup");
   app.add_flag("--learn", config.learn, "Add what apps load to the profile, and rebuild the template with it");
+  option("--learn-seconds", "N", config.learn_seconds, "How long a java command runs before its image is built");
+  app.add_flag_callback(
+      "--on-demand", [&config] { config.on_demand = true; }, "Boot the template only when a request needs it");
   app.add_flag("--javac", config.javac, "Warm up the JDK's compiler");
   app.add_flag_callback(
       "--no-platform", [&config] { config.platform = false; }, "Hide zygote.jar and its natives from apps");

@@ -28,6 +28,7 @@ Config load_config(const std::vector<std::string>& arguments) {
   if (config.socket.empty() && config.android_socket.empty())
     throw Error("no socket is given: use --socket PATH, or set ZYGOTE_SOCKET");
   grant_by_socket_modes(config);
+  if (is_inherited_socket(config.socket)) default_to_on_demand(config);
   return config;
 }
 

@@ -26,6 +26,7 @@ add_executable(zygote-init
   main.cpp
   system/app_handle.cpp
   system/child.cpp
+  system/java_check.cpp
   system/java_service.cpp
   system/linux_host.cpp
   system/listening_ports.cpp
@@ -42,4 +43,5 @@ add_executable(zygote-init
   system/system_commands.cpp
 )
 target_compile_definitions(zygote-init PRIVATE ZYGOTE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(zygote-init PRIVATE zygote_supervisor zygote_client zygote_event zygote_properties CLI11::CLI11)
+target_link_libraries(zygote-init PRIVATE zygote_supervisor zygote_client zygote_event zygote_properties zygote_template_protocol CLI11::CLI11)
+add_dependencies(zygote-init zygote-service)

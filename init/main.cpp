@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "init/rc/loader.h"
+#include "init/system/java_check.h"
 #include "init/system/main_loop.h"
 #include "protocol/init/property_wire.h"
 
@@ -27,7 +28,8 @@ std::string describe_triggers(const Action& action) {
 }
 
 int print_check(const std::string& path) {
-  const Script script = check_file(path);
+  Script script = check_file(path);
+  check_java_commands(script);
   for (const ServiceSpec& service : script.services) {
     std::cout << printable(concat("service ", service.name, ' ', join(service.command, " "))) << '\n';
   }

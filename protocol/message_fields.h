@@ -79,6 +79,7 @@ constexpr void describe(auto& field, Program& program) {
 constexpr std::string_view type_name(const SpawnRequest& /*tag*/) { return "spawn"; }
 constexpr void describe(auto& field, SpawnRequest& request) {
   field.flatten(request.program);
+  field("java", request.java);
   field("environment", request.environment);
   field("descriptors", request.descriptors);
   field("has_directory", request.has_directory);

@@ -43,6 +43,7 @@ struct Program {
 // RequestDescriptors::pack() fills them in.
 struct SpawnRequest {
   Program program;
+  std::vector<std::string> java;         // the arguments of a whole java command, instead of `program`
   std::vector<std::string> environment;  // NAME=VALUE
   std::vector<int> descriptors;          // the numbers that they get in the app
   bool has_directory = false;

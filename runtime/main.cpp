@@ -8,8 +8,10 @@
 
 #include "base/files.h"
 #include "protocol/image/checkpoint.h"
+#include "protocol/template/service_order.h"
 #include "runtime/checkpoint/checkpointed_run.h"
 #include "runtime/checkpoint/writer.h"
+#include "runtime/child/launch.h"
 #include "runtime/child/own_executable.h"
 #include "runtime/natives/table.h"
 #include "runtime/template/template.h"
@@ -19,6 +21,7 @@ int main(int argc, char** argv) {
   const Words words(argv, argv + argc);
   if (words.size() == 3 && words[1] == zygote::kCheckpointedRunOption) zygote::run_until_checkpoint(words[2]);
   if (words.size() == 2 && words[1] == zygote::kWriterOption) return zygote::write_checkpoint_of_parent();
+  if (words.size() == 3 && words[1] == zygote::kLaunchOption) zygote::launch_replacement(words[2]);
   if (words == Words{"zygoted", "--list-natives"}) {
     zygote::write_all(STDOUT_FILENO, zygote::list_natives(zygote::platform_natives()));
     return 0;

@@ -21,9 +21,11 @@ constexpr std::array kFreshProcessVariables = {"LD_PRELOAD=",           "LD_AUDI
 
 }  // namespace
 
-std::vector<std::string> boot_environment() {
+std::vector<std::string> boot_environment() { return boot_environment(all_variables()); }
+
+std::vector<std::string> boot_environment(std::span<const std::string_view> variables) {
   std::vector<std::string> entries;
-  for (const std::string_view text : all_variables()) {
+  for (const std::string_view text : variables) {
     const auto starts_entry = [&](std::string_view prefix) { return text.starts_with(prefix); };
     if (std::ranges::any_of(kFreshProcessVariables, starts_entry) && text != "LD_PRELOAD=") {
       throw Error(concat(text.substr(0, text.find('=')), " is set"));

@@ -137,6 +137,7 @@ void admit_compat_abi(scmp_filter_ctx filter, const std::vector<std::string>& de
 void allow_calls(scmp_filter_ctx filter, const SeccompFilter& profile, const std::set<int>& denied) {
   std::set<int> allowed = base_calls(profile.base);
   allowed.merge(listed_calls(profile.allow));
+  if (profile.allows_templates) allowed.insert(call_number("seccomp"));
   for (const int call : allowed) {
     if (!denied.contains(call)) check_seccomp(::seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, call, 0, nullptr));
   }
@@ -144,7 +145,8 @@ void allow_calls(scmp_filter_ctx filter, const SeccompFilter& profile, const std
   if (allowed.contains(clone) || denied.contains(clone)) return;
   // CLONE_PARENT would make the new process a child of the daemon, outside the app's tree.
   const scmp_datum_t required = profile.base == "compute" ? CLONE_THREAD : 0;
-  const scmp_arg_cmp flags{0, SCMP_CMP_MASKED_EQ, kNamespaceFlags | CLONE_PARENT | required, required};
+  const scmp_datum_t forbidden = kNamespaceFlags | (profile.allows_templates ? 0 : CLONE_PARENT);
+  const scmp_arg_cmp flags{0, SCMP_CMP_MASKED_EQ, forbidden | required, required};
   check_seccomp(::seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, clone, 1, &flags));
 }
 

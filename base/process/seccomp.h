@@ -16,6 +16,8 @@ struct SeccompFilter {
   std::string base = "jvm";
   std::vector<std::string> allow;
   std::vector<std::string> deny;
+  // A template forks with CLONE_PARENT, and the trial of a warm-up adds a filter of its own.
+  bool allows_templates = false;
   auto operator<=>(const SeccompFilter&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it
 };
 

@@ -12,6 +12,7 @@ add_library(zygote_zjava STATIC
   held_jars.cpp
   history.cpp
   image_cache.cpp
+  image_call.cpp
   inventory.cpp
   jar.cpp
   java_command.cpp

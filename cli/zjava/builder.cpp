@@ -257,6 +257,18 @@ void build_now(const BuildJob& job) {
   if (const std::optional<std::string> refusal = folder.recent_refusal()) throw Error(*refusal);
 }
 
+bool build_if_due(const BuildJob& job) {
+  const BuildFolder folder = prepare_folder(job, Folders());
+  const UniqueFd working = lock_file(folder.working_lock(), LOCK_EX);
+  const Builder builder(job, folder, -1);
+  if (builder.has_good_image()) return false;
+  lower_priority();
+  ::umask(077);
+  builder.build();
+  trim_cache(job.cache, job.settings);
+  return true;
+}
+
 bool is_due_for_rebuild(const ImageSummary& image, const std::string& profile) {
   const auto profile_bytes = static_cast<uint64_t>(FileStamp{.path = profile}.now().size);
   const std::chrono::seconds age(std::time(nullptr) - image.built_at);

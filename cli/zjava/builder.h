@@ -26,6 +26,10 @@ void build_in_background(const BuildJob& job);
 // Runs a builder and waits for it. Throws Error, giving the reason, if the image could not be built.
 void build_now(const BuildJob& job);
 
+// Makes this process a builder with a low priority. It builds the image unless there is a good one, and returns whether
+// it did. Throws Error, giving the reason, if the image could not be built.
+bool build_if_due(const BuildJob& job);
+
 // Returns whether an image that fits should still be replaced. That is so if its profile has grown, or if it is a week
 // old, because all of its apps have the same addresses and stack guard.
 bool is_due_for_rebuild(const ImageSummary& image, const std::string& profile);

@@ -19,6 +19,7 @@
 #include "cli/zjava/folders.h"
 #include "cli/zjava/headroom.h"
 #include "cli/zjava/history.h"
+#include "cli/zjava/image_call.h"
 #include "cli/zjava/inventory.h"
 #include "cli/zjava/launcher_start.h"
 #include "cli/zjava/settings.h"
@@ -53,22 +54,6 @@ std::string arrange_working_set(RestoredApp& app, const ImagePlace& place, const
     return "";  // The pages of the old list would all be in the new one.
   }
   return fits ? saved.substr(heading.size()) : "";
-}
-
-// Leaves out of the app's class path what the template already has, if that is the start of it.
-void divide_class_path(RestoredApp& app, std::span<const HeldJar> jars) {
-  std::vector<std::string>& class_path = app.program.class_path;
-  const bool is_start = std::ranges::all_of(jars, [](const HeldJar& jar) { return jar.entry.has_value(); }) &&
-                        (jars.empty() || jars.back().entry == jars.size() - 1);
-  if (is_start) {
-    class_path.erase(class_path.begin(), class_path.begin() + std::ssize(jars));
-    return;
-  }
-  // The template knows its jars by their canonical paths.
-  for (const HeldJar& jar : jars) {
-    if (jar.entry) class_path.at(*jar.entry) = jar.path;
-  }
-  app.whole_class_path = std::exchange(class_path, {});
 }
 
 class Dispatcher {
@@ -152,15 +137,7 @@ class Dispatcher {
         build_in_background(job(key));
         return;
       }
-      const std::optional<Warmth>& warmth = image->image.tables.summary.warmth;
-      const Call call{.program = app_.program,
-                      .environment = app_.environment,
-                      .directory = canonical_path(".").value_or(""),
-                      .class_path = app_.program.shown_class_path.value_or(""),
-                      .is_of_warmed_program = true};
-      if (const auto difference = warmth ? find_difference(*warmth, call) : std::nullopt) {
-        throw Error(concat("the call differs in ", *difference));
-      }
+      check_call_is_warm(image->image.tables.summary, app_);
     } catch (const Error& error) {
       return note_unused_warm_up(error.what());
     }

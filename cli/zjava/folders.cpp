@@ -28,7 +28,10 @@ std::optional<std::string> absolute_variable(const char* name) {
   return value && value->starts_with('/') ? value : std::nullopt;
 }
 
+std::optional<std::string> folder_given_by_caller;
+
 std::optional<std::string> chosen_folder() {
+  if (folder_given_by_caller) return folder_given_by_caller;
   const std::string chosen = variable("ZYGOTE_DIR").value_or("");
   if (chosen.empty()) return std::nullopt;
   if (chosen.starts_with('/')) return chosen;
@@ -122,6 +125,8 @@ std::vector<BuildFolder> Folders::all_builds() const {
   }
   return folders;
 }
+
+void keep_files_in(std::string folder) { folder_given_by_caller = std::move(folder); }
 
 std::optional<std::string> cache_folder(const char* name) { return folder_under("XDG_CACHE_HOME", ".cache", name); }
 

@@ -44,6 +44,9 @@ class Folders {
   std::string run_;
 };
 
+// Makes this process use `folder` as if ZYGOTE_DIR named it, without a change to the environment.
+void keep_files_in(std::string folder);
+
 // Returns the subfolder `name` of the user's cache, or of ZYGOTE_DIR if that is set. It need not exist. The result is
 // empty if that cache is neither ours nor root's.
 std::optional<std::string> cache_folder(const char* name);

@@ -336,6 +336,17 @@ JavaCommand parse_javac_command(const Jdk& jdk, std::span<const std::string> arg
   return command;
 }
 
+CommandOutline outline_java_command(std::span<const std::string> arguments) {
+  CommandOutline outline;
+  const auto note = [&outline](const std::string& word) { outline.options.push_back(word); };
+  try {
+    outline.names_program = visit_options(LauncherArguments(arguments, Expansion::kFilesAndScriptOptions), note);
+  } catch (const Error&) {
+    outline.names_program = true;  // The file may name one.
+  }
+  return outline;
+}
+
 bool is_informational(std::string_view tool, std::span<const std::string> arguments) {
   if (tool == "javac") {
     return std::ranges::all_of(arguments,

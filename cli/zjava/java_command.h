@@ -39,6 +39,14 @@ struct CheckpointOptions {
 // Returns nothing if java's arguments and variables have neither option.
 std::optional<CheckpointOptions> find_checkpoint_options(std::span<const std::string> arguments);
 
+// What can be told of java's arguments without judging them.
+struct CommandOutline {
+  std::vector<std::string> options;  // without those values that are words of their own
+  bool names_program = false;
+};
+// It stops at an argument file that it cannot read.
+CommandOutline outline_java_command(std::span<const std::string> arguments);
+
 // Whether the command only asks the launcher something, as -version does, or names no program. `tool` is "java" or
 // "javac".
 bool is_informational(std::string_view tool, std::span<const std::string> arguments);

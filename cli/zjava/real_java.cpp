@@ -52,6 +52,10 @@ bool stands_before_our_link(std::span<const std::string> on_path, size_t index) 
 }  // namespace
 
 ToolFile find_real_tool(const ToolCommand& command) {
+  if (!command.java_home.empty()) {
+    if (auto tool = examine_tool(concat(command.java_home, "/bin/", command.tool))) return *std::move(tool);
+    throw Error(concat("cannot run ", command.java_home, "/bin/", command.tool));
+  }
   if (const std::optional<std::string> home = jdk_behind_tool(executed_path())) {
     if (std::optional<ToolFile> tool = examine_tool(concat(*home, "/bin/", command.tool))) return *std::move(tool);
     throw Error(concat(executed_path(), " stands for the JDK at ", *home, ", which has no bin/", command.tool));

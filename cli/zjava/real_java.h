@@ -13,6 +13,7 @@ struct ToolCommand {
   std::string tool;  // "java" or "javac"
   std::vector<std::string> arguments;
   std::string called_as = {};  // our argv[0]
+  std::string java_home = {};  // if it is empty, the environment decides
 };
 
 // Returns the launcher or wrapper that would have got the command if zjava were not installed. If zjava was started

@@ -20,6 +20,7 @@ struct ClientOptions {
   bool off = false;
   bool prints_home = false;
   bool zero = false;
+  bool is_java_command = false;
   bool follow = false;
   std::string shell;
   SpawnRequest spawn;

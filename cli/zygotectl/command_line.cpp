@@ -70,6 +70,7 @@ void take_options(const CLI::App& parser, const ClientCommand& command, Words& w
     const std::string name = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
     const CLI::Option* option = parser.get_option_no_throw(name);
     if (option == nullptr) throw Error(concat("there is no option ", word, "; ", command.advice));
+    if (word == "--java") break;  // The rest belongs to java.
     if (option->get_items_expected_min() == 0) continue;
     // CLI11 would take the next word as the value.
     if (word == name + "=") throw Error(concat(name, " needs a value; ", command.advice));

@@ -67,6 +67,7 @@ void add_spawn_options(CLI::App& parser, ClientOptions& options) {
   parser.add_option("--nice-name", options.spawn.nice_name, "The name that ps shows")->type_name("NAME");
   parser.add_option("--class-path", options.class_path, "Also -cp: entries to search after the daemon's")
       ->type_name("PATH");
+  parser.add_flag("--java", options.is_java_command, "All the words after this one are java's");
   parser.add_option("--report", options.report, "Write how the app ended, and what it used, as JSON")
       ->type_name("FILE");
   add_limiting_options(parser, options.spawn);
@@ -143,13 +144,15 @@ void without_operands(const ClientOptions& options, const std::vector<std::strin
 constexpr auto kCommands = std::to_array<ClientCommand>({
     {.name = "spawn",
      .description = "Run a class with this stdio, directory and environment",
-     .operands = "CLASS [ARG...]",
+     .operands = "CLASS [ARG...] | --java WORD...",
      .fewest_operands = 1,
      .most_operands = ClientCommand::kAnyNumber,
      .examples = "--socket /tmp/z/s spawn com.example.Main a b\n"
                  "--socket /tmp/z/s spawn --detach --nice-name web com.example.Server\n"
-                 "--socket /tmp/z/s spawn -cp submission --seccomp compute --timeout 2s Main",
-     .advice = "the VM's options go to zygoted, after \"--\", and zjava takes any of java's; see zygotectl help spawn",
+                 "--socket /tmp/z/s spawn -cp submission --seccomp compute --timeout 2s Main\n"
+                 "--socket /tmp/z/s spawn --user web --java -Xmx64m -jar web.jar",
+     .advice = "the VM's options go to zygoted, after \"--\", or follow --java, and zjava takes any of java's; see "
+               "zygotectl help spawn",
      .add_options = add_spawn_options,
      .respell = respell_java_option,
      .run = spawn},

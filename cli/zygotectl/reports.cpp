@@ -56,10 +56,11 @@ std::string images_as_json(std::span<const ListedImage> images, std::span<const 
 
 std::string report_status(const StatusReply& status, Format format) {
   if (format == Format::kJson) return encode(Reply(status)) + '\n';
+  const std::string booted = concat(status.template_pid, " (boot ", status.template_boots, ", ",
+                                    status.preloaded_classes, " classes preloaded)");
   std::vector<Row> rows{{"state", status.state},
                         {"daemon", concat(status.pid)},
-                        {"template", concat(status.template_pid, " (boot ", status.template_boots, ", ",
-                                            status.preloaded_classes, " classes preloaded)")},
+                        {"template", status.template_boots == 0 ? "none until a request needs it" : booted},
                         {"JDK", status.java_home},
                         {"class path", join(status.class_path, ":")},
                         {"VM options", join(status.vm_options, " ")},

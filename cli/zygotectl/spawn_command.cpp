@@ -47,8 +47,12 @@ void spawn_detached(Connection& daemon, SpawnRequest request) {
 void spawn(const ClientOptions& options, const std::vector<std::string>& words) {
   if (options.spawn.detach && !options.report.empty()) throw Error("--report needs an app that is not detached");
   SpawnRequest request = options.spawn;
-  request.program.target = words.front();
-  request.program.arguments.assign(words.begin() + 1, words.end());
+  if (options.is_java_command) {
+    if (!options.class_path.empty()) throw Error("with --java, the class path belongs among java's words, after it");
+    request.java = words;
+  } else {
+    request.program = {.target = words.front(), .arguments = {words.begin() + 1, words.end()}};
+  }
   if (!options.class_path.empty()) request.program.class_path = expand_class_path(options.class_path);
   request.descriptors = inheritable_descriptors();
   inherit_context(request);

@@ -107,6 +107,7 @@ Config zygote_config(const AppProcessCommand& command) {
   const std::string control = android_socket_path(concat(command.socket_name, kControlSocketSuffix));
   if (!control.empty()) config.socket = control;
   grant_by_socket_modes(config);
+  default_to_on_demand(config);
   return config;
 }
 

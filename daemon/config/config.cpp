@@ -72,6 +72,8 @@ void describe(auto& field, Config& config) {
   field("boot_timeout", config.boot_timeout);
   field("idle_timeout", config.idle_timeout);
   field("cache", config.cache);
+  field("learn_seconds", config.learn_seconds);
+  field("on_demand", config.on_demand);
   field("log_level", config.log_level);
   field("allow", config.allow);
   field("seccomp", config.seccomp);
@@ -114,6 +116,13 @@ std::vector<std::string> resolve_entries(const std::string& folder, const std::v
     for (const std::string& entry : split(path, ':')) entries.push_back(resolve(folder, entry));
   }
   return entries;
+}
+
+void default_to_on_demand(Config& config) {
+  const bool holds_nothing = config.class_path.empty() && config.profile.empty() && config.preload.empty() &&
+                             config.native_libraries.empty() && config.warm_up.empty() && config.start.empty() &&
+                             config.restore.empty() && !config.javac && !config.system_server;
+  if (!config.on_demand) config.on_demand = holds_nothing && !config.cache.empty();
 }
 
 Config read_config_file(const std::string& path) {

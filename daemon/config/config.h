@@ -51,6 +51,8 @@ struct Config {
   uint32_t idle_timeout = 0;
   std::string refusal_file;
   std::string cache;
+  uint32_t learn_seconds = 20;
+  std::optional<bool> on_demand;
   log::Level log_level = log::Level::kInfo;
 
   // docs/security.md describes these.
@@ -76,6 +78,10 @@ struct Config {
 
 // Reads the file and the command line afresh. Throws Error.
 using ConfigSource = std::function<Config()>;
+
+// A service manager's daemon that has a cache, and nothing for its template to hold, is there for java commands. So
+// unless the configuration says otherwise, this makes it boot its template only when a request needs one.
+void default_to_on_demand(Config& config);
 
 // Paths in the file are relative to its folder. An error gives the file, line and key.
 Config read_config_file(const std::string& path);

@@ -102,6 +102,7 @@ bool Rights::still_holds(const std::vector<Grant>& grants) const {
 
 void Rights::authorize(SpawnRequest& request) const {
   Specialization& wanted = request.specialization;
+  if (!request.java.empty()) require_administrator("run a java command");
   wanted.no_new_privileges |= passes_on_no_new_privileges_;
   if (equals_daemon_) {
     apply_account(wanted);

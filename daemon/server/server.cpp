@@ -39,6 +39,7 @@ Server::Server(const ConfigSource& source)
                 .app_ended = [this] { exit_when_unused(); }}),
       reloader_(loop_, source, keeper_, notifier_) {
   log::set_level(keeper_.config().log_level);
+  spawner_.enable_java_commands(loop_, host_.reaper());
   raise_descriptor_limit();  // Each attached app takes a descriptor, and each waiting request several.
   (void)std::signal(SIGPIPE, SIG_IGN);
   (void)std::signal(SIGXFSZ, SIG_IGN);  // the log and the memory files may reach RLIMIT_FSIZE
@@ -77,7 +78,11 @@ Server::~Server() {
 }
 
 void Server::run() {
-  keeper_.start();
+  if (keeper_.config().on_demand.value_or(false)) {
+    begin_serving();
+  } else {
+    keeper_.start();
+  }
   if (keeper_.config().system_server) start_system_server();
   loop_.run();
   if (fatal_error_) throw Error(*fatal_error_);
@@ -123,11 +128,14 @@ void Server::start_system_server() {
                          });
 }
 
+void Server::begin_serving() {
+  if (std::exchange(has_served_, true)) return;
+  notifier_.ready();
+  exit_when_unused();
+}
+
 void Server::on_template_changed() {
-  if (keeper_.serving() != nullptr && !std::exchange(has_served_, true)) {
-    notifier_.ready();
-    exit_when_unused();
-  }
+  if (keeper_.serving() != nullptr) begin_serving();
   for (Listener& listener : listeners_) listener.set_mode(socket_mode(keeper_.config()));
   spawner_.on_template_changed();
 }
@@ -185,7 +193,7 @@ void Server::exit_when_unused() {
   } else if (idle_timeout.count() > 0) {
     exit_timer_.start(idle_timeout, [this] {
       // A connected client may have probed the daemon, and is then about to send its request.
-      if (spawner_.app_count() == 0 && sessions_.empty() && android_sessions_.empty()) {
+      if (spawner_.app_count() == 0 && !spawner_.is_building() && sessions_.empty() && android_sessions_.empty()) {
         stop();
       } else {
         exit_when_unused();

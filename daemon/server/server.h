@@ -41,6 +41,7 @@ class Server {
   void accept(UniqueFd connection);
   void accept_android(UniqueFd connection);
   void start_system_server();
+  void begin_serving();
   void on_template_changed();
   void on_boot_failed(const std::string& reason);
   void stop();

@@ -23,7 +23,11 @@ void check_signal(int signal) {
 }
 
 void check_spawn_request(const SpawnRequest& request) {
-  if (request.program.target.empty()) throw Error("\"target\" must name the class to run");
+  if (request.java.empty() && request.program.target.empty()) throw Error("\"target\" must name the class to run");
+  if (!request.java.empty() && request.program != Program{})
+    throw Error(R"("java" is a whole command, so it excludes "target" and the other fields of a program)");
+  const auto has_nul = [](const std::string& word) { return word.find('\0') != std::string::npos; };
+  if (std::ranges::any_of(request.java, has_nul)) throw Error(R"(a word of "java" has a NUL)");
   for (const std::string& property : request.program.properties) {
     const std::string name = property.substr(0, property.find('='));
     if (name.empty() || (is_jdk_property(name) && name != "jdk.module.path")) {

@@ -31,6 +31,7 @@ std::vector<AppInfo> apps_with_memory(std::vector<AppInfo> apps) {
 std::string StatusReporter::state() const {
   if (reloader_.is_reading()) return "booting";
   if (keeper_.has_failed()) return "failed";
+  if (keeper_.boots() == 0) return "ready";  // It boots its template on demand.
   return keeper_.is_booting() || keeper_.serving() == nullptr ? "booting" : "ready";
 }
 

@@ -32,16 +32,14 @@ std::optional<std::string> PendingApp::difference_from_source() const {
   const Program& program = request.program;
   std::vector<std::string> class_path = resolved.spec.class_path;
   class_path.insert(class_path.end(), program.class_path.begin(), program.class_path.end());
-  const std::optional<UniqueFd>& directory = admitted.descriptors.directory;
   const auto* const warm = std::get_if<WarmTemplate>(&resolved.spec.kind);
-  return find_difference(
-      *resolved.warmth,
-      {.program = program,
-       .environment = request.environment,
-       .directory = directory ? link_target(AT_FDCWD, concat("/proc/self/fd/", directory->get()).c_str()) : "/",
-       .class_path = program.shown_class_path.value_or(join(class_path, ":")),
-       .is_of_warmed_program = warm != nullptr && warm->command.front() == program.target,
-       .is_of_other_user = request.specialization.names_other_user_than(::geteuid())});
+  return find_difference(*resolved.warmth,
+                         {.program = program,
+                          .environment = request.environment,
+                          .directory = admitted.directory(),
+                          .class_path = program.shown_class_path.value_or(join(class_path, ":")),
+                          .is_of_warmed_program = warm != nullptr && warm->command.front() == program.target,
+                          .is_of_other_user = request.specialization.names_other_user_than(::geteuid())});
 }
 
 void PendingApp::assign_to_child(const std::string& log_socket, Child::Events events) {

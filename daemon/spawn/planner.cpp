@@ -37,7 +37,7 @@ Preparation Planner::prepare(const AdmittedRequest& admitted, const Config& conf
 
   PlanResources resources{.is_traceable = admitted.may_run_any_code};
   if (preparation.cgroup) resources.cgroup_folder = preparation.cgroup->folder();
-  if (!wanted.seccomp_profile.empty()) resources.seccomp_program = seccomp_program(wanted.seccomp_profile, config);
+  if (!wanted.seccomp_profile.empty()) resources.seccomp_program = seccomp_program(admitted, config);
   const Plan plan = compile_plan(wanted, resources);
   if (plan != Plan{}) preparation.plan = std::make_unique<const Plan>(plan);
   return preparation;
@@ -54,11 +54,14 @@ std::unique_ptr<Cgroup> Planner::make_cgroup(const SpawnRequest& request) {
   }
 }
 
-const SeccompProgram& Planner::seccomp_program(const std::string& name, const Config& config) {
+const SeccompProgram& Planner::seccomp_program(const AdmittedRequest& admitted, const Config& config) {
+  const std::string& name = admitted.request.specialization.seccomp_profile;
   const auto named = config.seccomp.find(name);
   if (named == config.seccomp.end()) throw Error(concat("no seccomp profile is named \"", printable(name), '"'));
-  SeccompProgram& program = seccomp_programs_[named->second];
-  if (program.empty()) program = compile_seccomp(named->second);
+  SeccompFilter filter = named->second;
+  filter.allows_templates = admitted.builds_image;
+  SeccompProgram& program = seccomp_programs_[filter];
+  if (program.empty()) program = compile_seccomp(filter);
   return program;
 }
 

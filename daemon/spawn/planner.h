@@ -40,7 +40,7 @@ class Planner {
   };
 
   std::unique_ptr<Cgroup> make_cgroup(const SpawnRequest& request);
-  const SeccompProgram& seccomp_program(const std::string& name, const Config& config);
+  const SeccompProgram& seccomp_program(const AdmittedRequest& admitted, const Config& config);
   void remove_empty_cgroups(std::chrono::milliseconds next_wait);
 
   std::optional<CgroupRoot> cgroups_;

@@ -7,6 +7,7 @@
 #include "base/log/log.h"
 #include "base/text.h"
 #include "daemon/policy/request_error.h"
+#include "daemon/spawn/shared_fit.h"
 
 namespace zygote {
 namespace {
@@ -17,6 +18,20 @@ constexpr size_t kMaxEarlySignals = 64;
 bool is_closed_socket(const std::exception& error) {
   const auto* failed_call = dynamic_cast<const SystemError*>(&error);
   return failed_call != nullptr && (failed_call->code() == EPIPE || failed_call->code() == ECONNRESET);
+}
+
+// Leaves the request's `java` set only if the command needs a process of its own.
+void place_java_command(AdmittedRequest& admitted, const Config& config) {
+  SpawnRequest& request = admitted.request;
+  if (std::optional<Program> program = program_for_shared_template(request, admitted.directory(), config)) {
+    request.program = *std::move(program);
+    request.java.clear();
+    return;
+  }
+  request.program = {.target = "java", .arguments = request.java};  // as `zygotectl ps` is to show it
+  // Only ambient capabilities survive the exec() that every such command needs.
+  Specialization& wanted = request.specialization;
+  if (wanted.capabilities) wanted.ambient_capabilities = wanted.capabilities;
 }
 
 }  // namespace
@@ -71,9 +86,14 @@ Spawner::AppId Spawner::spawn(AdmittedRequest admitted) {
     throw RequestError(ErrorCode::kLimit, concat(queue_.size(), " requests are waiting already (max_queue)"));
   }
   const Moment arrival = arrival_of(admitted);
+  if (!admitted.request.java.empty()) place_java_command(admitted, config);
   Preparation preparation = planner_.prepare(admitted, config);
   const AppId id = next_id_++;
-  pending_.try_emplace(id, std::move(admitted), std::move(preparation), arrival);
+  const PendingApp& app = pending_.try_emplace(id, std::move(admitted), std::move(preparation), arrival).first->second;
+  if (!app.admitted.request.java.empty()) {
+    start_java_command(id);
+    return id;
+  }
   queue_.push_back(id);
   serve_queue();
   return id;
@@ -165,13 +185,30 @@ bool Spawner::serve_first() {
   return true;
 }
 
+Child::Events Spawner::events_of(AppId id) {
+  return {.started = [this, id] { on_started(id); },
+          .failed = [this, id](const ChildFailure& failure) { on_failed(id, failure); },
+          .exited = [this, id](const ProcessEnd& end) { on_exited(id, end); }};
+}
+
+// Such a command needs no template, so it passes the queue.
+void Spawner::start_java_command(AppId id) {
+  try {
+    java_services_.value().start(id, pending_.at(id), events_of(id));
+  } catch (const std::exception& error) {
+    report_failure_later(id, {ErrorCode::kSpawnFailed, error.what()});
+  }
+}
+
+void Spawner::forget_java_command(AppId id, bool has_run) {
+  if (java_services_) java_services_->forget(id, has_run && !is_stopping_);
+}
+
 void Spawner::hand_to_child(AppId id) {
   PendingApp& app = pending_.at(id);
   const SpawnRequest& request = app.admitted.request;
   const Plan* const plan = app.preparation.plan.get();
-  const Child::Events events{.started = [this, id] { on_started(id); },
-                             .failed = [this, id](const ChildFailure& failure) { on_failed(id, failure); },
-                             .exited = [this, id](const ProcessEnd& end) { on_exited(id, end); }};
+  const Child::Events events = events_of(id);
   // A spare may hold pages that only an earlier app needed. A request that watches the heap wants a report, which would
   // count them.
   if (app.source.get() == keeper_.serving() && plan == nullptr && !request.watch_heap) app.child = pool_.take();
@@ -194,11 +231,11 @@ void Spawner::on_started(AppId id) {
 void Spawner::on_failed(AppId id, const ChildFailure& failure) {
   PendingApp& app = pending_.at(id);
   app.child.reset();
-  if (failure.template_hangs) app.source->kill();
+  if (failure.template_hangs && app.source) app.source->kill();
   app.source.reset();
   if (app.preparation.cgroup && app.preparation.cgroup->usage().ran_out_of_memory) {
     report_failure(id, {ErrorCode::kSpawnFailed, "cannot start the app: the memory limit is too low"});
-  } else if (failure.may_retry && app.attempts < kMaxAttempts) {
+  } else if (failure.may_retry && app.admitted.request.java.empty() && app.attempts < kMaxAttempts) {
     queue_.push_front(id);
   } else {
     log::write_lines(log::Level::kWarning, failure.message);
@@ -211,6 +248,7 @@ void Spawner::on_exited(AppId id, const ProcessEnd& end) {
   RunningApp& app = running_.at(id);
   log::debug(concat("app ", app.pid(), ' ', end.describe()));
   if (app.records()) keeper_.learn();
+  forget_java_command(id, true);
   contained_sessions_.erase(app.pid());
   const ExitedReply reply = app.describe_end(end);
   std::unique_ptr<Cgroup> cgroup = app.take_cgroup();
@@ -235,6 +273,7 @@ void Spawner::report_end(AppId id, const ExitedReply& end) {
 
 void Spawner::report_failure(AppId id, const ErrorReply& error) {
   events_.app_ending();
+  forget_java_command(id, false);
   // The caller may have abandoned the request while its failure waited to be reported.
   if (const auto entry = pending_.extract(id)) {
     PendingApp& app = entry.mapped();
@@ -267,6 +306,7 @@ void Spawner::abandon(AppId id) {
   } else if (const auto pending = pending_.extract(id)) {
     planner_.retire(std::move(pending.mapped().preparation.cgroup));
     std::erase(queue_, id);
+    forget_java_command(id, false);
   }
 }
 

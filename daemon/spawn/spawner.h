@@ -8,6 +8,7 @@
 #include <set>
 #include <vector>
 
+#include "daemon/spawn/java_services.h"
 #include "daemon/spawn/planner.h"
 #include "daemon/spawn/running_app.h"
 #include "daemon/spawn/spare_pool.h"
@@ -57,6 +58,10 @@ class Spawner {
 
   // Tells the subscriber of every start and end for as long as the subscriber lives.
   void subscribe(std::weak_ptr<Subscriber> subscriber);
+  // Requests with `java` need this, unless the shared template fits them.
+  void enable_java_commands(EventLoop& loop, Reaper& reaper) {
+    java_services_.emplace(loop, reaper, keeper_, planner_);
+  }
   void enable_pool(bool is_enabled);
   // Later apps send the lines of zygote.os.Log to this socket.
   void set_log_socket(std::string path) { log_socket_ = std::move(path); }
@@ -71,11 +76,15 @@ class Spawner {
   [[nodiscard]] bool contains(pid_t pid) const;
   [[nodiscard]] size_t app_count() const { return pending_.size() + running_.size(); }
   [[nodiscard]] bool has_waiting_callers() const;
+  [[nodiscard]] bool is_building() const { return java_services_ && java_services_->is_building(); }
   [[nodiscard]] uint64_t hits() const { return hits_; }
   [[nodiscard]] std::vector<int> spare_pids() const { return pool_.thawed_pids(); }
 
  private:
   [[nodiscard]] Moment arrival_of(const AdmittedRequest& admitted) const;
+  [[nodiscard]] Child::Events events_of(AppId id);
+  void start_java_command(AppId id);
+  void forget_java_command(AppId id, bool has_run);
   void serve_queue();
   bool match_with_templates();
   [[nodiscard]] std::shared_ptr<Template> template_for(const PendingApp& app) const;
@@ -95,6 +104,7 @@ class Spawner {
   TemplateSupply supply_;
   ExactSupply exact_supply_;
   Planner planner_;
+  std::optional<JavaServices> java_services_;
   SparePool pool_;
   bool is_pool_enabled_ = true;
   pid_t pool_source_ = 0;

@@ -8,6 +8,7 @@ add_library(zygote_templates STATIC
   resolved_template.cpp
   template_keeper.cpp
   template_process.cpp
+  template_program.cpp
   template_supply.cpp
   warm_up_check.cpp
 )

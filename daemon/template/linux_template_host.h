@@ -18,6 +18,7 @@ class LinuxTemplateHost final : public TemplateHost {
   [[nodiscard]] bool is_current(const FileStamp& stamp) const override { return stamp.is_current(); }
   [[nodiscard]] uint64_t file_size(const std::string& path) const override;
 
+  [[nodiscard]] Reaper& reaper() { return reaper_; }
   [[nodiscard]] bool is_sending_signals() const { return reaper_.is_busy(); }
 
  private:

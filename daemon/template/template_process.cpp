@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 
 #include <algorithm>
 #include <array>
@@ -18,6 +17,7 @@
 #include "base/unix_socket.h"
 #include "daemon/template/forked_child.h"
 #include "daemon/template/installation.h"
+#include "daemon/template/template_program.h"
 #include "protocol/image/snapshot_offer.h"
 #include "protocol/template/fingerprints.h"
 
@@ -25,35 +25,6 @@ namespace zygote {
 namespace {
 
 constexpr size_t kMaxUnloggedBytes = size_t{16} << 10;
-
-// Children inherit whatever the template has, so it gets none of the daemon's descriptors or signal settings. A signal
-// that the daemon ignores would matter most, because the JVM installs no handler for one that it finds ignored.
-pid_t start_template(const TemplateSpec& spec, int control, int output) {
-  posix_spawn_file_actions_t actions{};
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, control, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  posix_spawnattr_t attributes{};
-  posix_spawnattr_init(&attributes);
-  sigset_t signals{};
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
-
-  const std::array words{installed_file("lib/zygote/zygote-template")};
-  const std::vector<std::string> environment = template_environment(spec.java_home);
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, words[0].c_str(), &actions, &attributes, c_strings(words).data(),
-                                c_strings(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw SystemError(concat("cannot run ", words[0]), error);
-  return pid;
-}
 
 // A path that is listed already keeps its stamp.
 void add_inputs(std::vector<FileStamp>& inputs, std::vector<FileStamp> more) {
@@ -91,7 +62,9 @@ TemplateProcess::TemplateProcess(EventLoop& loop, Reaper& reaper, Worker& saver,
   output_ = std::move(output);
   control_watch_.emplace(loop, control_.get());
   output_watch_.emplace(loop, output_.get());
-  process_.emplace(reaper, start_template(resolved_.spec, template_control.get(), template_output.get()),
+  process_.emplace(reaper,
+                   start_template_program({}, template_environment(resolved_.spec.java_home), template_control.get(),
+                                          template_output.get()),
                    [this](const ProcessEnd& how) { end(how); });
   control_watch_->on_readable([this] {
     read_events();

@@ -12,6 +12,7 @@
 #include "base/signal_queue.h"
 #include "base/text.h"
 #include "init/system/app_handle.h"
+#include "init/system/java_check.h"
 #include "init/system/start_notices.h"
 #include "protocol/client/attach.h"
 
@@ -23,13 +24,16 @@ constexpr int kKillTimeoutMs = 5000;
 
 void request_app(Connection& zygote, const ServiceSpec& service, const Specialization& specialization,
                  const Handover& handover, bool outlives_daemon) {
-  const SpawnRequest request{
-      .program = {.target = service.command[0], .arguments = {service.command.begin() + 1, service.command.end()}},
-      .environment = handover.environment,
-      .umask = kServiceUmask,
-      .nice_name = service.name,
-      .outlives_daemon = outlives_daemon,
-      .specialization = specialization};
+  SpawnRequest request{.environment = handover.environment,
+                       .umask = kServiceUmask,
+                       .nice_name = service.name,
+                       .outlives_daemon = outlives_daemon,
+                       .specialization = specialization};
+  if (is_java_command(service)) {
+    request.java = service.command;
+  } else {
+    request.program = {.target = service.command[0], .arguments = {service.command.begin() + 1, service.command.end()}};
+  }
   const UniqueFd directory = open_file(".", O_PATH | O_DIRECTORY);
   BorrowedDescriptors descriptors{.directory = directory.get()};
   for (int number = 0; number < handover.descriptor_count; ++number) descriptors.numbered[number] = number;

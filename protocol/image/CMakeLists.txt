@@ -1,6 +1,7 @@
 # The format of images, and the code that writes, checks and loads them.
 add_library(zygote_image STATIC
   address_plan.cpp
+  checkpoint.cpp
   conditions.cpp
   image.cpp
   loader.cpp

@@ -33,6 +33,8 @@ struct RestoredApp {
   std::string working_set_heading;
   std::optional<TimedRun> timed_run;
   std::optional<DaemonLink> daemon;
+  // The caller needs this one only if the restore throws, and the app must not have it.
+  int32_t spent_descriptor = -1;
 };
 
 // In zjava's `java -version` and `java --version`, the option takes the place of the main class.

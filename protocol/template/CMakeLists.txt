@@ -1,5 +1,5 @@
 # What the daemon and its template say to each other.
-add_library(zygote_template_protocol STATIC boot_messages.cpp warmth.cpp)
+add_library(zygote_template_protocol STATIC boot_messages.cpp service_order.cpp warmth.cpp)
 target_link_libraries(zygote_template_protocol PUBLIC zygote_protocol)
 
 # A library of its own, since any change to a source makes it change.

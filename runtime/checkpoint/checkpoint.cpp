@@ -112,18 +112,22 @@ std::vector<Obstacle> Checkpointer::take(JNIEnv* env) {
   survey_ = survey_process();
   survey_.vm_threads = find_vm_threads(env);
   UniqueFd order = memory_file("checkpoint");
-  write_all(order.get(), binary::encode(WriterOrder{recipe(), copies_of_streams()}));
+  write_all(order.get(), binary::encode(WriterOrder{recipe(), copies_of_streams(), run_.command}));
   auto [socket, writer_socket] = unix_socket_pair();
   const std::vector<std::string> words{"zygote-template", std::string(kWriterOption)};
   const std::vector<char*> arguments = c_strings(words);
   const std::string attach_socket = concat("/tmp/.java_pid", getpid());
+  const std::vector<char*> successor = c_strings(run_.successor);
+  const std::vector<char*> environment = c_strings(run_.app.environment);
   plan_ = {.writer_arguments = arguments.data(),
            .order = order.get(),
            .own_socket = socket.get(),
            .writer_socket = writer_socket.release(),
            .descriptor_limit = limit_of_descriptor_numbers(),
            .client = client_,
-           .attach_socket = attach_socket.c_str()};
+           .attach_socket = attach_socket.c_str(),
+           .successor = run_.successor.empty() ? nullptr : successor.data(),
+           .environment_of_successor = environment.data()};
   const off_t end_of_order = lseek(order.get(), 0, SEEK_CUR);
   may_freeze_.release();
   has_thawed_.acquire();

@@ -11,7 +11,7 @@ namespace zygote {
 namespace {
 
 std::vector<Obstacle> try_to_write() {
-  auto [recipe, stream_copies] = binary::decode<WriterOrder>(read_from_start(kOrderOfWriter));
+  auto [recipe, stream_copies, command] = binary::decode<WriterOrder>(read_from_start(kOrderOfWriter));
   Inspection found = inspect_app(getppid(), std::move(stream_copies));
   for (const ImageInput& input : recipe.inputs) {
     if (input.stamp.is_current()) continue;
@@ -20,6 +20,11 @@ std::vector<Obstacle> try_to_write() {
   if (!found.obstacles.empty()) return found.obstacles;
   recipe.descriptors = std::move(found.descriptors);
   make_private_folder(recipe.place.folder);
+  // In this order, a power cut never leaves one command's image beside another command.
+  if (SavedCommand::read(recipe.place.folder) != command) {
+    recipe.place.remove();
+    command.write(recipe.place.folder);
+  }
   write_image(kSocketOfWriter, std::move(recipe));
   return {};
 }

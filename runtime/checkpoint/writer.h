@@ -6,6 +6,7 @@
 
 #include <string_view>
 
+#include "protocol/image/checkpoint.h"
 #include "protocol/image/writer.h"
 #include "runtime/checkpoint/inspection.h"
 
@@ -16,6 +17,7 @@ inline constexpr std::string_view kWriterOption = "--write-checkpoint";
 struct WriterOrder {
   ImageRecipe recipe;  // The writer adds the descriptors.
   std::vector<StreamCopy> stream_copies;
+  SavedCommand command;
 };
 
 // Returns the writer's exit status.

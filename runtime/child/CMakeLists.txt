@@ -6,6 +6,7 @@ add_library(zygote_child STATIC
   gc_times.cpp
   heap_flag.cpp
   java_agent.cpp
+  launch.cpp
   main_method.cpp
   own_executable.cpp
   prefault.cpp
@@ -15,4 +16,4 @@ add_library(zygote_child STATIC
   trial.cpp
 )
 # A child is the template's program at a later time, so these two libraries call each other.
-target_link_libraries(zygote_child PUBLIC zygote_template PRIVATE zygote_fork zygote_image zygote_natives zygote_process)
+target_link_libraries(zygote_child PUBLIC zygote_template PRIVATE zygote_fingerprints zygote_fork zygote_image zygote_natives zygote_process)

@@ -237,6 +237,7 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
 }
 
 void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredApp& app) {
+  if (app.spent_descriptor >= 0) close(app.spent_descriptor);
   internal::Template::afterFork(env, context.java.get());
   adopt_command_line(app.program.shown_command_line, app.environment);
   tzset();  // localtime_r() does not look at TZ again by itself

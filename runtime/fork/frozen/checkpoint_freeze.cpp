@@ -34,7 +34,9 @@ pid_t start_writer(CheckpointPlan plan) {
 // The shutdown hooks do not run, because the app has not ended: it goes on wherever it is restored.
 [[noreturn]] void exit_after_checkpoint(const CheckpointPlan& plan) {
   unlink(plan.attach_socket);
-  if (plan.client >= 0) send(plan.client, kCheckpointIsSaved.data(), kCheckpointIsSaved.size(), MSG_NOSIGNAL);
+  const std::string_view answer = plan.successor != nullptr ? kCheckpointIsSavedAndAppGoesOn : kCheckpointIsSaved;
+  if (plan.client >= 0) send(plan.client, answer.data(), answer.size(), MSG_NOSIGNAL);
+  if (plan.successor != nullptr) execve(*plan.successor, plan.successor, plan.environment_of_successor);
   _exit(0);
 }
 

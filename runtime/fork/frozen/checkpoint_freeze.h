@@ -20,6 +20,8 @@ struct CheckpointPlan {
   int descriptor_limit = 0;  // No descriptor's number is as high.
   int client = -1;           // who has asked for the checkpoint, if anyone
   const char* attach_socket = nullptr;
+  char* const* successor = nullptr;  // a command to execute instead of exiting
+  char* const* environment_of_successor = nullptr;
 };
 
 struct CheckpointEnd {

@@ -1,0 +1,130 @@
+#include "daemon/spawn/java_services.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/jdk/jdk.h"
+#include "base/log/log.h"
+#include "base/text.h"
+
+namespace zygote {
+namespace {
+
+// The JVM writes its profile `learn_seconds` after it has booted.
+constexpr std::chrono::seconds kTimeToWriteProfile{2};
+// A service that keeps crashing must not keep the processor busy with a build that keeps failing.
+constexpr std::chrono::minutes kPauseAfterFailedBuild{10};
+
+std::string name_in_log(const SpawnRequest& request) {
+  constexpr size_t kLongestName = 100;
+  if (!request.nice_name.empty()) return request.nice_name;
+  // An option's value may be a secret.
+  const auto jar = std::ranges::find(request.java, "-jar");
+  return request.java.end() - jar > 1 ? jar[1].substr(0, kLongestName) : "java";
+}
+
+}  // namespace
+
+JavaServices::Service::Service(EventLoop& loop, std::shared_ptr<const Recipe> its_recipe)
+    : recipe(std::move(its_recipe)), log(loop, name_in_log(recipe->launch.request)), learning(loop) {}
+
+JavaServices::Builder::Builder(EventLoop& loop, std::shared_ptr<const Recipe> its_recipe)
+    : recipe(std::move(its_recipe)), log(loop, name_in_log(recipe->launch.request)) {}
+
+JavaServices::~JavaServices() {
+  if (builder_ && builder_->has_started) builder_->child->end_with_descendants(SIGKILL);
+}
+
+// If the cache cannot be used, the service must still start. It then has zjava's folders, which are private too.
+ServiceOrder JavaServices::order_for(const SpawnRequest& request) const {
+  const Config& config = keeper_.config();
+  ServiceOrder order{.java_home = find_jdk(config.java_home).home,
+                     .learn_seconds = config.learn_seconds,
+                     .name = request.nice_name,
+                     .words = request.java};
+  try {
+    const uid_t account = request.specialization.uid.value_or(::geteuid());
+    if (!config.cache.empty()) order.cache = prepare_cache_of_account(config.cache, account);
+  } catch (const std::exception& error) {
+    log::warning(concat(name_in_log(request), ": cannot use the cache: ", error.what()));
+  }
+  return order;
+}
+
+void JavaServices::start(AppId id, PendingApp& app, const Child::Events& events) {
+  const SpawnRequest& request = app.admitted.request;
+  const OwnedDescriptors& descriptors = app.admitted.descriptors;
+  const auto recipe = std::make_shared<Recipe>();
+  recipe->launch.request = request;
+  recipe->launch.order = order_for(request);
+  if (descriptors.directory) recipe->directory = duplicate(descriptors.directory->get());
+  recipe->identity = concat(request.specialization.uid.value_or(::geteuid()), '\0', request.nice_name, '\0',
+                            join(request.java, {"\0", 1}));
+  Service& service = services_.try_emplace(id, loop_, recipe).first->second;
+  app.child = start_service_process(loop_, reaper_, recipe->launch, app.preparation.plan.get(), descriptors,
+                                    service.log, events);
+  service.learning.start(std::chrono::seconds(recipe->launch.order.learn_seconds) + kTimeToWriteProfile,
+                         [this, recipe] { order_build(recipe); });
+}
+
+void JavaServices::forget(AppId id, bool has_run) {
+  const auto service = services_.extract(id);
+  if (service && has_run) order_build(service.mapped().recipe);
+}
+
+void JavaServices::order_build(const std::shared_ptr<const Recipe>& recipe) {
+  std::erase_if(failed_builds_,
+                [this](const auto& failure) { return loop_.now() - failure.second > kPauseAfterFailedBuild; });
+  const auto is_same = [&](const auto& other) { return other->identity == recipe->identity; };
+  if (failed_builds_.contains(recipe->identity) || std::ranges::any_of(waiting_, is_same)) return;
+  if (waiting_.size() < keeper_.config().max_queue) waiting_.push_back(recipe);
+  start_next_build();
+}
+
+void JavaServices::start_next_build() {
+  if (builder_ || waiting_.empty()) return;
+  Builder& builder = builder_.emplace(loop_, std::move(waiting_.front()));
+  waiting_.pop_front();
+  ServiceLaunch launch = builder.recipe->launch;
+  launch.order.task = ServiceOrder::Task::kBuild;
+  launch.request.detach = launch.request.outlives_daemon = false;
+  launch.request.timeout_ms.reset();
+  launch.request.ignored_signals.clear();
+  const auto fail = [this](std::string_view reason) {
+    log::warning(concat(name_in_log(builder_->recipe->launch.request), ": its builder has failed: ", reason));
+    end_build(false);
+  };
+  try {
+    AdmittedRequest admitted{.request = launch.request, .builds_image = true};
+    if (builder.recipe->directory) admitted.descriptors.directory = duplicate(builder.recipe->directory.get());
+    builder.preparation = planner_.prepare(admitted, keeper_.config());
+    builder.child = start_service_process(loop_, reaper_, std::move(launch), builder.preparation.plan.get(),
+                                          admitted.descriptors, builder.log,
+                                          {.started =
+                                               [&builder] {
+                                                 builder.has_started = true;
+                                                 builder.child->kill_descendants_on_exit();
+                                               },
+                                           .failed = [fail](const ChildFailure& failure) { fail(failure.message); },
+                                           .exited =
+                                               [this, fail](const ProcessEnd& end) {
+                                                 if (WIFSIGNALED(end.wait_status)) return fail("it " + end.describe());
+                                                 end_build(end.wait_status == 0);
+                                               }});
+  } catch (const Error& error) {
+    fail(error.what());
+  }
+}
+
+void JavaServices::end_build(bool has_succeeded) {
+  if (!has_succeeded) failed_builds_[builder_->recipe->identity] = loop_.now();
+  planner_.retire(std::move(builder_->preparation.cgroup));
+  builder_.reset();
+  start_next_build();
+}
+
+}  // namespace zygote

@@ -1,0 +1,78 @@
+// Java commands in rc files and in systemd's template unit.
+
+#include <filesystem>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "tests/services/service_rig.h"
+#include "tests/support/test.h"
+
+namespace zygote::testing {
+namespace {
+
+TEST_CASE("init's zygote runs a service's java command, and boots no template for it") {
+  const TempDir folder;
+  const std::string script = folder.write(
+      "board.rc", concat("service zygote ", program("app_process"), " / --zygote --config=", folder / "zygote.json",
+                         "\n console\n socket zygote stream 600\n socket zygote_ctl stream 600\n"
+                         "service probe -Xmx48m -jar ${jar}\n zygote\n oneshot\n"
+                         "on boot\n class_start default\n"));
+  folder.write("zygote.json", concat(R"({"cache": "cache", "java_home": ")", default_jdk().home, "\"}"));
+  Process init({.argv = {"sh", "-c", R"(exec "$@" 2>&1)", "sh", program("zygote-init"), "--socket-dir",
+                         folder / "sockets", "-p", "jar=" + fixture_jar("services"), script}});
+  init.read_until("probe: its image is ready");
+  output_of({.argv = {program("zygotectl"), "--socket-dir", folder / "sockets", "service", "start", "probe"}});
+  init.read_until("probe: starts from its image");
+  CHECK(Connection::open(folder / "sockets/zygote_ctl").call<StatusReply>(StatusRequest{}).template_boots == 0);
+}
+
+TEST_CASE("the template unit takes a java command") {
+  const ServiceRig rig;
+  std::filesystem::create_directory_symlink(rig.daemon.folder().path(), rig.files / "zygote");
+  const std::string unit = read_file(source_file("init/systemd/user/zygote-app@.service"));
+  std::string line(find_field(unit, "ExecStart=").value());
+  line.replace(line.find("%t"), 2, rig.files.path()).replace(line.find("%i"), 2, "web");
+  Probe service({.argv = {"sh", "-c", concat(find_field(unit, "Environment=").value(), "; exec ", program(""), line)},
+                 .env = {{"JAVA", "-Dcolor=red -jar probe.jar a"}},
+                 .cwd = rig.files.path()});
+  CHECK(service.ask("color") == "red");
+  CHECK(service.ask("arguments") == "a");
+}
+
+Result check_words(const TempDir& folder, const std::string& words) {
+  return run(
+      {.argv = {program("zygote-init"), "--check", folder.write("a.rc", concat("service a ", words, "\n zygote\n"))},
+       .env = {{"JAVA_HOME", default_jdk().home}},
+       .cwd = folder.path()});
+}
+
+TEST_CASE("--check names the words that java would reject") {
+  const auto [words, fault] = GENERATE(table<std::string, std::string>({
+      {"-Xmx64q -jar a.jar", "Invalid maximum heap size: -Xmx64q"},
+      {"-XX:+UseSeralGC -jar a.jar", "Unrecognized VM option 'UseSeralGC'"},
+      {"-XX:+UseSerialGC -XX:+UseG1GC Main", "Multiple garbage collectors"},
+      {"--jar a.jar", "Unrecognized option: --jar"},
+      {"-Xmx64m -cp a.jar", "runs no program"},
+      {"-jar", "runs no program"},
+      {"-XX:CRaCRestoreFrom=", "names no folder"},
+      {"-Dzygote.service.checkpoint=soon -jar a.jar", "-Dzygote.service.checkpoint: "},
+  }));
+  const Result result = check_words(TempDir(), words);
+  CHECK(result.exit_code() == 1);
+  CHECK_THAT(result.err, contains("a.rc:1: service a: ") && contains(fault));
+}
+
+TEST_CASE("--check needs none of a service's files, and runs none of its code") {
+  const TempDir folder;
+  for (const char* words :
+       {"-Xmx64m -jar /missing.jar -Xbad", "-Xmx${heap} -cp ${jars} Main", "-XX:CRaCRestoreFrom=/missing", "@/missing",
+        "-javaagent:/missing.jar -Xlog:gc:file=gc.log -p /mods --add-modules a -m a/b.Main",
+        "com.example.Main -Xbad"}) {
+    CAPTURE(words);
+    CHECK(check_words(folder, words).err.empty());
+  }
+  CHECK(folder_entries(folder.path()) == Arguments{"a.rc"});
+}
+
+}  // namespace
+}  // namespace zygote::testing
