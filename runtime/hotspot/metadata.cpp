@@ -96,16 +96,18 @@ std::basic_string_view<uint8_t> VmMethod::bytecode() const {
 }
 
 // Every byte is tried as an instruction, so this needs no table of their lengths.
-std::vector<std::string_view> VmMethod::taken_classes() const {
+std::vector<std::string_view> VmMethod::taken_classes(bool includes_new) const {
   constexpr uint8_t kLdc = 0x12;
   constexpr uint8_t kLdcWide = 0x13;
+  constexpr uint8_t kNew = 0xbb;
   constexpr uint8_t kNewArray = 0xbd;
   constexpr uint8_t kNewMultiArray = 0xc5;
   const ConstantPool pool = pool_of(address_);
   std::vector<std::string_view> names;
   // No method ends with one of those, so at least two bytes follow each.
   for (std::basic_string_view<uint8_t> code = bytecode(); code.size() > 2; code.remove_prefix(1)) {
-    const bool has_wide_index = code[0] == kLdcWide || code[0] == kNewArray || code[0] == kNewMultiArray;
+    const bool has_wide_index =
+        code[0] == kLdcWide || code[0] == kNewArray || code[0] == kNewMultiArray || (includes_new && code[0] == kNew);
     if (code[0] != kLdc && !has_wide_index) continue;
     const size_t index = has_wide_index ? size_t{code[1]} << 8U | code[2] : code[1];
     if (pool.is_unresolved_class(index)) names.push_back(pool.class_name(index));

@@ -32,8 +32,8 @@ class VmMethod {
   [[nodiscard]] std::basic_string_view<uint8_t> bytecode() const;
 
   // Returns the unresolved classes that the method may get hold of without initializing them: through a class literal,
-  // or as the type of a new array. The result may have too many.
-  [[nodiscard]] std::vector<std::string_view> taken_classes() const;
+  // or as the type of a new array. `includes_new` adds the classes of new objects. The result may have too many.
+  [[nodiscard]] std::vector<std::string_view> taken_classes(bool includes_new) const;
 
  private:
   std::byte* address_;

@@ -44,6 +44,12 @@ void compile_each(JNIEnv* env, std::span<const VmMethod> methods, int tier) {
   highest_tier.set(usual);
 }
 
+// A JVM that booted with C1 alone never expects C2, whatever the flag says later. There a `new` takes its class too.
+std::vector<std::string_view> classes_taken_by(VmMethod method) {
+  static const bool has_only_c1 = TemplateContext::instance().tiers->tier_of_new_code() == 1;
+  return method.taken_classes(has_only_c1);
+}
+
 // HotSpot itself never compiles a method of more than 8000 bytes.
 bool is_worth_compiling(VmMethod method) {
   constexpr size_t kHugeMethod = 8000;
@@ -90,7 +96,7 @@ jni::LocalRef<jobjectArray> AheadOfTime::unresolvedClasses(JNIEnv* env, jclass t
 jni::LocalRef<jobjectArray> AheadOfTime::takenClasses(JNIEnv* env, jclass type, jstring methods) {
   std::vector<std::string_view> names;
   for (const VmMethod method : listed_methods(env, type, methods)) {
-    std::ranges::copy(method.taken_classes(), std::back_inserter(names));
+    std::ranges::copy(classes_taken_by(method), std::back_inserter(names));
   }
   return to_binary_names(env, names);
 }
@@ -105,7 +111,7 @@ void AheadOfTime::resolveClass(JNIEnv* env, jclass type, jint index) {
 
 void AheadOfTime::forbidInlining(JNIEnv* env, jclass type, bool is_only_for_takers) {
   for (const VmMethod method : VmClass::of(env, type).methods()) {
-    if (is_only_for_takers && method.taken_classes().empty()) continue;
+    if (is_only_for_takers && classes_taken_by(method).empty()) continue;
     if (!white_box().forbid_inlining(env, method, true)) compilation().kept_from_inlining.push_back(method);
   }
 }
@@ -114,7 +120,7 @@ void AheadOfTime::choose(JNIEnv* env, jclass type, jstring methods, bool include
   static const size_t room = TemplateContext::instance().tiers->tier_of_new_code() ? room_for_compiled_methods() : 0;
   for (const VmMethod method : listed_methods(env, type, methods)) {
     if (compilation().count < room && is_worth_compiling(method) &&
-        (includes_takers || method.taken_classes().empty())) {
+        (includes_takers || classes_taken_by(method).empty())) {
       compilation().chosen.push_back(method);
       ++compilation().count;
     }

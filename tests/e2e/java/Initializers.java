@@ -15,6 +15,11 @@ public final class Initializers {
     return 7;
   }
 
+  /** The JVM lets a nested class call this only if the class has been loaded under its own name. */
+  private static int notePrivately(String event) {
+    return note(event);
+  }
+
   interface WithDefault {
     int MARK = note("WithDefault");
     default int mark() {
@@ -25,7 +30,9 @@ public final class Initializers {
     int MARK = note("WithoutDefault");
   }
   static class Parent { static int shared = note("Parent"); }
-  static final class Child extends Parent implements WithDefault, WithoutDefault { static int own = note("Child"); }
+  static final class Child extends Parent implements WithDefault, WithoutDefault {
+    static int own = notePrivately("Child");
+  }
   static class Ancestor { static int inherited = note("Ancestor"); }
   static final class OnlyNamed extends Ancestor { static int own = note("OnlyNamed"); }
   static final class Called {
