@@ -41,6 +41,19 @@ class VmFlag {
   size_t bytes_ = 0;
 };
 
+// Gives a flag another value while this object exists.
+class TemporaryVmFlag {
+ public:
+  TemporaryVmFlag(std::string_view name, intptr_t value) : flag_(name), usual_(flag_.get()) { flag_.set(value); }
+  TemporaryVmFlag(const TemporaryVmFlag&) = delete;
+  TemporaryVmFlag& operator=(const TemporaryVmFlag&) = delete;
+  ~TemporaryVmFlag() { flag_.set(usual_); }
+
+ private:
+  VmFlag flag_;
+  intptr_t usual_;
+};
+
 class VmStructs {
  public:
   // Finds the fields in the libjvm that is loaded. Throws an Error that names the field if the tables lack one.

@@ -48,14 +48,11 @@ jint JNICALL note_functions(JNIEnv* /*env*/, jclass /*type*/, const JNINativeMet
 WhiteBox::WhiteBox(JNIEnv* env, jclass type) {
   jmethodID register_natives = env->GetStaticMethodID(type, "registerNatives", "()V");
   jni::throw_if_pending(env);
-  const VmFlag flag("WhiteBoxAPI");
-  const intptr_t usual = flag.get();
+  const TemporaryVmFlag is_enabled("WhiteBoxAPI", 1);
   OwnJniTable table(env);
   table->RegisterNatives = note_functions;
   functions_being_registered = &functions_;
-  flag.set(1);
   env->CallStaticVoidMethod(type, register_natives);
-  flag.set(usual);
   jni::throw_if_pending(env);
   for (const char* name : {kEnqueue, kIsQueued, kForbidInlining, kDiscardAll, kCollectYoung, kForceSafepoint}) {
     if (!functions_.contains(name)) throw Error(concat("this VM cannot be forked: its WhiteBox has no ", name));

@@ -32,16 +32,13 @@ const WhiteBox& white_box() { return TemplateContext::instance().white_box.value
 void compile_each(JNIEnv* env, std::span<const VmMethod> methods, int tier) {
   constexpr size_t kLongestQueue = 50;  // HotSpot searches its whole queue for each method.
   constexpr intptr_t kTierOfC2 = 4;
-  const VmFlag highest_tier("TieredStopAtLevel");
-  const intptr_t usual = highest_tier.get();
-  highest_tier.set(kTierOfC2);
+  const TemporaryVmFlag expects_c2("TieredStopAtLevel", kTierOfC2);
   for (size_t index = 0; index < methods.size() + kLongestQueue; ++index) {
     if (index < methods.size()) white_box().start_compiling(env, methods[index], tier);
     while (index >= kLongestQueue && white_box().is_being_compiled(env, methods[index - kLongestQueue])) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
-  highest_tier.set(usual);
 }
 
 // A JVM that booted with C1 alone never expects C2, whatever the flag says later. There a `new` takes its class too.

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 #include "Template_jni.h"
 #include "runtime/hotspot/vm_threads.h"
@@ -32,16 +33,17 @@ void fill_holes_of_malloc() {
 }  // namespace
 
 void collect_garbage(JNIEnv* env) {
-  const auto collect = [env] {
-    const VmFlag is_ignored("DisableExplicitGC");
-    const intptr_t usual = is_ignored.get();
-    is_ignored.set(0);
+  const std::unique_ptr<MemorySaver>& saver = TemplateContext::instance().memory_saver;
+  const auto collect = [&] {
+    const TemporaryVmFlag is_obeyed("DisableExplicitGC", 0);
+    // A full collection would shrink the heap, and an app would then collect more often than under java. Unless the
+    // saver can drop the free pages, shrinking is the only way to be rid of them.
+    std::optional<TemporaryVmFlag> never_shrinks;
+    if (saver) never_shrinks.emplace("MaxHeapFreeRatio", 100);
     internal::Template::collectGarbage(env);
-    is_ignored.set(usual);
     wait_until_settled();  // A collection wakes the Cleaner threads, which free more memory.
   };
   wait_until_settled();
-  const std::unique_ptr<MemorySaver>& saver = TemplateContext::instance().memory_saver;
   saver ? saver->learn_from(collect) : collect();
 }
 
