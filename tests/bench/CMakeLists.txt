@@ -17,6 +17,8 @@ target_link_options(noop PRIVATE -static)
 find_package(fmt REQUIRED)
 add_executable(benchmark
   arena.cpp
+  board.cpp
+  board_memory.cpp
   chart.cpp
   checkpoints.cpp
   compute.cpp

@@ -14,15 +14,6 @@ namespace {
 
 constexpr int kRoundsWithImage = 7;
 
-// This needs no privilege. Pages that some process has mapped stay, such as those of the C library.
-void drop_from_page_cache(const std::vector<std::string>& files) {
-  for (const std::string& path : files) {
-    const UniqueFd file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    ::fdatasync(file.get());
-    ::posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED);
-  }
-}
-
 Row cold_row(const Settings& settings, const Tool& tool) {
   Arena arena(settings.jdk, tool.class_path, tool.command);
   const std::vector<Runner> runners{arena.java(), arena.zjava()};
@@ -72,6 +63,14 @@ Row restart_row(const Settings& settings, const Tool& tool, Column column) {
 Tool hello_tool() { return {.name = "hello", .class_path = fixture_jar("bench"), .command = {"Hello"}}; }
 
 }  // namespace
+
+void drop_from_page_cache(const std::vector<std::string>& files) {
+  for (const std::string& path : files) {
+    const UniqueFd file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    ::fdatasync(file.get());
+    ::posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED);
+  }
+}
 
 Table measure_cold_cache(const Settings& settings) {
   return {cold_row(settings, hello_tool()), cold_row(settings, installed_tool("saxon"))};

@@ -21,19 +21,13 @@ struct Measure {
 };
 
 constexpr Measure kMeasures[] = {
-    {"hello", measure_hello},
-    {"spawn", measure_spawn},
-    {"cold", measure_cold_cache},
-    {"restart", measure_restart},
-    {"tools", measure_tools},
-    {"shipped", measure_shipped_tools},
-    {"test-jvms", measure_test_jvms},
-    {"javac", measure_javac},
-    {"memory", measure_memory},
-    {"clients", measure_clients},
-    {"compute", measure_compute},
-    {"crowd", measure_crowd},
-    {"checkpoints", measure_checkpoints},
+    {"hello", measure_hello},         {"spawn", measure_spawn},
+    {"cold", measure_cold_cache},     {"restart", measure_restart},
+    {"tools", measure_tools},         {"shipped", measure_shipped_tools},
+    {"test-jvms", measure_test_jvms}, {"javac", measure_javac},
+    {"memory", measure_memory},       {"board", measure_board},
+    {"clients", measure_clients},     {"compute", measure_compute},
+    {"crowd", measure_crowd},         {"checkpoints", measure_checkpoints},
 };
 
 template <class Range>
@@ -86,6 +80,8 @@ int run_benchmark(int argc, char** argv) {
   app.add_option("--most-rounds", settings.most_rounds, "Rounds of a compute job that stays more than 3% slower")
       ->check(CLI::PositiveNumber);
   app.add_option("--services", settings.services, "HTTP services whose memory is added up")->check(CLI::PositiveNumber);
+  app.add_option("--traffic-seconds", settings.traffic_seconds, "How long the board's services get requests")
+      ->check(CLI::PositiveNumber);
   app.add_option("--crowd", settings.crowd, "Live children beside which a spawn is timed")->check(CLI::PositiveNumber);
   app.add_option("--chart", chart, "Also write an SVG chart to this file");
   app.footer(

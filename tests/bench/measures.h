@@ -22,6 +22,7 @@ struct Settings {
   // job's length.
   std::optional<int> most_rounds;
   int services = 30;
+  int traffic_seconds = 120;
   int crowd = 500;
 };
 
@@ -42,6 +43,8 @@ Table measure_shipped_tools(const Settings& settings);
 Table measure_test_jvms(const Settings& settings);
 
 // images.cpp
+// This needs no privilege. Pages that some process has mapped stay, such as those of the C library.
+void drop_from_page_cache(const std::vector<std::string>& files);
 Table measure_cold_cache(const Settings& settings);
 Table measure_restart(const Settings& settings);
 
@@ -50,6 +53,9 @@ Table measure_checkpoints(const Settings& settings);
 
 // memory.cpp
 Table measure_memory(const Settings& settings);
+
+// board.cpp
+Table measure_board(const Settings& settings);
 
 // compute.cpp
 Table measure_compute(const Settings& settings);

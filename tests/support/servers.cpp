@@ -14,6 +14,7 @@
 #include "tests/support/jdk.h"
 #include "tests/support/paths.h"
 #include "tests/support/tools.h"
+#include "tests/support/wait.h"
 
 namespace zygote::testing {
 namespace {
@@ -49,6 +50,8 @@ UniqueFd OwnAddress::connect() const {
 std::string OwnAddress::get(const std::string& path) const {
   const UniqueFd socket = connect();
   if (!socket) return "";
+  const timeval limit{.tv_sec = static_cast<time_t>(wait_timeout().count())};
+  check(::setsockopt(socket.get(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit), "cannot limit the wait");
   write_all(socket.get(), concat("GET ", path, " HTTP/1.0\r\n\r\n"));
   const std::string reply = read_to_end(socket.get());
   return reply.substr(reply.rfind('\n') + 1);

@@ -1,6 +1,6 @@
 <configuration>
   <appender name="file" class="ch.qos.logback.core.FileAppender">
-    <file>logs/api.log</file>
+    <file>api/requests.log</file>
     <encoder><pattern>%d %level %logger{20} %msg%n</pattern></encoder>
   </appender>
   <root level="info"><appender-ref ref="file"/></root>

@@ -29,6 +29,7 @@ public final class ConsoleService {
 
   public static void main(String[] args) throws LifecycleException {
     Tomcat tomcat = new Tomcat();
+    tomcat.setBaseDir("console");
     tomcat.setPort(Integer.parseInt(args[1]));
     tomcat.getConnector().setProperty("address", args[0]);
     tomcat.getConnector().setProperty("minSpareThreads", "2");

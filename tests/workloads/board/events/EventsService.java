@@ -25,8 +25,8 @@ public final class EventsService {
 
   public static void main(String[] args) throws Exception {
     // Given a plain path, the driver looks at the file from Java. A checkpoint would then depend on the file, because
-    // zygote cannot see that a JNI library writes to it.
-    Database database = new Database("jdbc:sqlite:file:data/events.db", "PRAGMA journal_mode = WAL",
+    // zygote cannot see that a JNI library writes to it. Log4j has made the folder.
+    Database database = new Database("jdbc:sqlite:file:events/events.db", "PRAGMA journal_mode = WAL",
         "PRAGMA synchronous = NORMAL", "CREATE TABLE IF NOT EXISTS events (slot INTEGER PRIMARY KEY, message, time)");
     database.connection();
     Endpoint.serve(args, number -> store(database.connection(), number));

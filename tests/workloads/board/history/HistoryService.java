@@ -22,7 +22,7 @@ public final class HistoryService {
   }
 
   public static void main(String[] args) throws Exception {
-    Database database = new Database("jdbc:h2:./data/history;CACHE_SIZE=2048",
+    Database database = new Database("jdbc:h2:./history/readings;CACHE_SIZE=2048",
         "CREATE TABLE IF NOT EXISTS readings (slot INT PRIMARY KEY, sensor VARCHAR, level INT, taken TIMESTAMP)",
         "CREATE INDEX IF NOT EXISTS by_sensor ON readings (sensor)");
     database.connection();
