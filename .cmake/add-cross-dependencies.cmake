@@ -1,10 +1,10 @@
-# dpkg-shlibdeps knows only the packages that are installed on this machine. So a cross-built package looks its libraries
-# up in the sysroot's list, which tests/arm/make-root writes. A line there is "NAME VERSION DEPENDENCY".
+# dpkg-shlibdeps knows only the packages that are installed on this machine. So a cross-built package looks its
+# libraries up in the list that tests/arm/make-root puts in the sysroot. A line there is "NAME VERSION DEPENDENCY".
 if(NOT CPACK_GENERATOR STREQUAL DEB)
   return()
 endif()
 if(NOT EXISTS ${CPACK_ZYGOTE_SHLIBS})
-  message(FATAL_ERROR "A cross-built .deb needs ${CPACK_ZYGOTE_SHLIBS}. Use ./dev package, or make a tarball with -G TGZ.")
+  message(FATAL_ERROR "A cross-built .deb needs ${CPACK_ZYGOTE_SHLIBS}. Use ./dev package, or cpack -G TGZ.")
 endif()
 
 file(GLOB programs ${CPACK_TEMPORARY_DIRECTORY}/usr/bin/* ${CPACK_TEMPORARY_DIRECTORY}/usr/lib/zygote/*.so

@@ -68,9 +68,9 @@ TEST_CASE("the zygote and a Java service run in a container whose first process 
   CHECK(read_file(init.folder() / "app.pid.bye") == "bye");
 }
 
-TEST_CASE("the board example boots, and its forked services take less memory than plain ones", "[arm]") {
-  const std::string output = output_of(
-      {.argv = {source_file("docs/examples/board/run"), program("")}, .env = {{"JAVA_HOME", default_jdk().home}}});
+TEST_CASE("the system server example boots, and its forked services take less memory than plain ones", "[arm]") {
+  const std::string output = output_of({.argv = {source_file("docs/examples/system-server/run"), program("")},
+                                        .env = {{"JAVA_HOME", default_jdk().home}}});
   CAPTURE(output);
   CHECK_THAT(output, contains("[board.status]: [listening]") && !contains("restarting"));
   for (const char* row : {"\nsystem_server ", "\nsensor ", "\nalarm ", "\nstatus "}) {
