@@ -14,9 +14,14 @@
 namespace zygote::testing {
 namespace {
 
+// With the option `zygote`, the first is a fork of the template, and the second runs from an image of its own.
+constexpr const char* kBareClass = "Ledger";
+constexpr const char* kJavaWords = "-Xmx32m -cp app.jar Ledger";
+constexpr const char* kThroughZygote = " zygote\n setenv ZYGOTE_REQUIRE_FORK 1\n";
+
 class LedgerBoard {
  public:
-  LedgerBoard() { write_config(init.folder()); }
+  LedgerBoard() { write_config(init.folder(), R"("cache": "cache",)"); }
 
   // `command` runs the class Ledger, and gets its arguments.
   [[nodiscard]] std::string service(std::string_view command) const {
@@ -44,10 +49,10 @@ class LedgerBoard {
 
 TEST_CASE("a shutdown hook's last writes survive a stop, a restart and a shutdown", "[arm]") {
   LedgerBoard board;
-  const std::string kind = GENERATE("forked", "plain");
+  const std::string kind = GENERATE(as<std::string>{}, kBareClass, kJavaWords, "plain");
   CAPTURE(kind);
   const std::string service = kind == "plain" ? board.service(default_jdk().home + "/bin/java -cp app.jar Ledger")
-                                              : board.service("Ledger") + " zygote\n";
+                                              : board.service(kind) + kThroughZygote;
   board.init.boot(zygote_service() + service + " ready output opening\n");
   board.control({"service", "wait", "db"});
   board.control({"service", "stop", "db"});
@@ -94,16 +99,18 @@ TEST_CASE("a service is ready once it listens, and zygotectl reports on the app 
 TEST_CASE("a service that is restored from a checkpoint is ready once its port is back") {
   LedgerBoard board;
   board.let_it_listen();
-  board.init.boot(concat(board.service(program("zjava") + " -XX:CRaCCheckpointTo=cr -cp app.jar Ledger"), " oneshot\n",
-                         board.ready_port(), "service restored ", program("zjava"), " -XX:CRaCRestoreFrom=cr\n",
-                         board.ready_port(), "on boot\n start db\n"),
-                  {}, {.env = {{"JAVA_HOME", default_jdk().home}, {"ZYGOTE_DIR", board.init.folder() / "cache"}}});
+  board.init.boot(
+      concat(board.service(program("zjava") + " -XX:CRaCCheckpointTo=cr -cp app.jar Ledger"), " oneshot\n",
+             board.ready_port(), "service restored ", program("zjava"), " -XX:CRaCRestoreFrom=cr\n class late\n",
+             board.ready_port(), "service served -XX:CRaCRestoreFrom=cr\n class late\n", kThroughZygote,
+             board.ready_port(), zygote_service()),
+      {}, {.env = {{"JAVA_HOME", default_jdk().home}, {"ZYGOTE_DIR", board.init.folder() / "cache"}}});
   output_of(zygotectl({"checkpoint", concat(board.await_ready("db"))}));
-  board.control({"service", "start", "restored"});
-  board.init.await_state("restored", "running");
-  board.control({"service", "stop", "restored"});
-  CHECK(board.rows() == "row\n");
-  CHECK_THAT(board.control({"logs", "restored"}), contains("| closed\n"));
+  for (const char* name : {"restored", "served"}) {
+    for (const char* verb : {"start", "wait", "stop"}) board.control({"service", verb, name});
+    CHECK_THAT(board.control({"logs", name}), contains("| closed\n") && !contains("| opening\n"));
+  }
+  CHECK(board.rows() == "row\nrow\n");
 }
 
 TEST_CASE("a failing service shows why") {
@@ -122,10 +129,12 @@ TEST_CASE("a failing service shows why") {
 }
 
 TEST_CASE("a Java service outlives its zygote, and init still stops it and learns its status", "[arm]") {
+  const std::string command = GENERATE(as<std::string>{}, kBareClass, kJavaWords);
+  CAPTURE(command);
   LedgerBoard board;
   board.let_it_listen();
   board.init.boot(
-      concat(zygote_service(), " restart_period 0\n", board.service("Ledger"), " zygote\n", board.ready_port()));
+      concat(zygote_service(), " restart_period 0\n", board.service(command), kThroughZygote, board.ready_port()));
   pid_t app = board.await_ready("db");
   const auto end_zygote = [&](int signal) {
     const pid_t zygote = board.await_ready("zygote");

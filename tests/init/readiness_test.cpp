@@ -17,7 +17,8 @@ ServiceReport report_in(Rig& rig, const std::string& name) {
 }
 
 TEST_CASE("a JVM gets SIGTERM and five seconds, on a stop and on a restart") {
-  const std::string definition = GENERATE("java\n", "zjava\n", "Main\n zygote\n", "Main\n zygote\n gentle_kill\n");
+  const std::string definition =
+      GENERATE(as<std::string>{}, "java\n", "zjava\n", "Main\n zygote\n", "Main\n zygote\n gentle_kill\n");
   const std::string program = split(definition, '\n').front();
   Rig rig(booting("service a " + definition));
   rig.happened();
