@@ -27,6 +27,12 @@ void drop_remains_of_app() {
   unblock_all_signals();
 }
 
+bool improve_next_start(const Service& service) {
+  if (!uses_checkpoint(service)) return build_own_image(service);
+  if (service.order.task == ServiceOrder::Task::kLearn) note_pages_of_checkpoint(service);
+  return true;
+}
+
 int carry_out(const ServiceOrder& order) {
   using enum ServiceOrder::Task;
   ::fcntl(order.log, F_SETFD, FD_CLOEXEC);
@@ -37,7 +43,7 @@ int carry_out(const ServiceOrder& order) {
     check_java_words(service);
     return 0;
   }
-  if (order.task == kBuild) return uses_checkpoint(service) || build_own_image(service) ? 0 : 1;
+  if (order.task == kLearn || order.task == kBuild) return improve_next_start(service) ? 0 : 1;
   if (uses_checkpoint(service)) run_with_checkpoint(service);
   run_from_own_image(service);
 }

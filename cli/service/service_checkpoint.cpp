@@ -10,6 +10,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "cli/service/checkpoint_trigger.h"
+#include "cli/service/read_ahead.h"
 #include "cli/service/service_image.h"
 #include "cli/zjava/checkpoints.h"
 #include "cli/zjava/folders.h"
@@ -56,6 +57,7 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
 [[noreturn]] void restore_service(const Service& service, const std::string& folder, std::vector<std::string> words) {
   if (service.order.task == Task::kGiveUp) throw Error("the kernel refused a step of the restore");
   VerifiedImage checkpoint = verify_checkpoint(folder);
+  prepare_reading(checkpoint.image, place_of_checkpoint(folder));
   if (service.order.task == Task::kRun) service.log("starts from its checkpoint");
   const std::vector<std::string> give_up = command_to_go_on(service.order, Task::kGiveUp);
   restore_checkpoint({.tool = "java", .arguments = std::move(words)}, folder, std::move(checkpoint),
@@ -75,7 +77,7 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
     order.words.insert(order.words.begin(),
                        {"-XX:CRaCCheckpointTo=" + run.folder, "-XX:CRaCRestoreFrom=" + run.folder});
     run.successor = command_to_go_on(order, Task::kResume);
-    if (service.settings.checkpoint_delay) start_checkpoint_trigger(service);
+    if (service.settings.checkpoint_delay) start_checkpoint_trigger(service, run.folder);
     start_checkpointed_run(run);
   } catch (const Error& error) {
     if (must_restore) throw;
@@ -144,6 +146,11 @@ std::vector<std::string> merged_words(std::vector<std::string> saved, const std:
 
 bool uses_checkpoint(const Service& service) {
   return service.settings.wants_checkpoint || find_checkpoint_options(service.order.words);
+}
+
+void note_pages_of_checkpoint(const Service& service) {
+  const auto [to, from] = find_checkpoint_options(service.order.words).value_or(CheckpointOptions());
+  note_needed_pages(place_of_checkpoint(from ? *from : to ? *to : folder_in_cache(service.order)));
 }
 
 void run_with_checkpoint(const Service& service) {

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "cli/service/read_ahead.h"
 #include "cli/zjava/builder.h"
 #include "cli/zjava/headroom.h"
 #include "cli/zjava/image_call.h"
@@ -20,6 +21,10 @@ namespace {
 const ZjavaSettings& cache_limits() {
   static const ZjavaSettings kLimits{.idle_seconds = UINT32_MAX, .max_cache_mib = 1024};
   return kLimits;
+}
+
+ImagePlace place_of(const Image& image) {
+  return {std::string(parent_folder(image.stamp.path)), image.tables.summary.key};
 }
 
 // One of the two images that a service can have: the warm one, or the exact one.
@@ -61,6 +66,7 @@ class OwnImage {
     VerifiedImage verified = find();
     // Plain java cannot record the classes of the program's own class loaders, so the first restored run does that.
     if (count_start() == 1 && !requested_.warm_up) app_.profile = profile_path(key_.profile);
+    prepare_reading(verified.image, place_of(verified.image));
     divide_class_path(app_, requested_.jars);
     WayOut way_out{.message = "zygote: the image could not be restored\n"};
     if (!must_restore) way_out = {.program = requested_.jdk.java(), .arguments = app_.program.shown_command_line};
@@ -121,8 +127,12 @@ std::optional<OwnImage> try_own_image(const Service& service, const std::optiona
 bool build_and_log(const Service& service, const OwnImage& image, std::string_view kind) {
   try {
     const bool is_new = build_if_due(image.job());
-    static_cast<void>(image.find());
-    if (is_new) service.log(concat("its ", kind, " is ready for the next start"));
+    const ImagePlace place = place_of(image.find().image);
+    if (is_new) {
+      service.log(concat("its ", kind, " is ready for the next start"));
+    } else if (service.order.task == ServiceOrder::Task::kLearn) {
+      note_needed_pages(place);
+    }
     return true;
   } catch (const Error& error) {
     service.log(concat("gets no ", kind, ": ", error.what()));

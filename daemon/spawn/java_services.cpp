@@ -68,29 +68,35 @@ void JavaServices::start(AppId id, PendingApp& app, const Child::Events& events)
   app.child = start_service_process(loop_, reaper_, recipe->launch, app.preparation.plan.get(), descriptors,
                                     service.log, events);
   service.learning.start(std::chrono::seconds(recipe->launch.order.learn_seconds) + kTimeToWriteProfile,
-                         [this, recipe] { order_build(recipe); });
+                         [this, recipe] {
+                           order_build({recipe, ServiceOrder::Task::kLearn});
+                         });
 }
 
 void JavaServices::forget(AppId id, bool has_run) {
   const auto service = services_.extract(id);
-  if (service && has_run) order_build(service.mapped().recipe);
+  if (!service || !has_run) return;
+  const bool was_brief = service.mapped().learning.is_running();
+  order_build({service.mapped().recipe, was_brief ? ServiceOrder::Task::kLearn : ServiceOrder::Task::kBuild});
 }
 
-void JavaServices::order_build(const std::shared_ptr<const Recipe>& recipe) {
+void JavaServices::order_build(Build build) {
+  const std::string& identity = build.recipe->identity;
   std::erase_if(failed_builds_,
                 [this](const auto& failure) { return loop_.now() - failure.second > kPauseAfterFailedBuild; });
-  const auto is_same = [&](const auto& other) { return other->identity == recipe->identity; };
-  if (failed_builds_.contains(recipe->identity) || std::ranges::any_of(waiting_, is_same)) return;
-  if (waiting_.size() < keeper_.config().max_queue) waiting_.push_back(recipe);
+  const auto is_same = [&](const Build& other) { return other.recipe->identity == identity; };
+  if (failed_builds_.contains(identity) || std::ranges::any_of(waiting_, is_same)) return;
+  if (waiting_.size() < keeper_.config().max_queue) waiting_.push_back(std::move(build));
   start_next_build();
 }
 
 void JavaServices::start_next_build() {
   if (builder_ || waiting_.empty()) return;
-  Builder& builder = builder_.emplace(loop_, std::move(waiting_.front()));
+  const Build build = std::move(waiting_.front());
   waiting_.pop_front();
+  Builder& builder = builder_.emplace(loop_, build.recipe);
   ServiceLaunch launch = builder.recipe->launch;
-  launch.order.task = ServiceOrder::Task::kBuild;
+  launch.order.task = build.task;
   launch.request.detach = launch.request.outlives_daemon = false;
   launch.request.timeout_ms.reset();
   launch.request.ignored_signals.clear();

@@ -46,6 +46,11 @@ class JavaServices {
     Timer learning;
   };
 
+  struct Build {
+    std::shared_ptr<const Recipe> recipe;
+    ServiceOrder::Task task = ServiceOrder::Task::kBuild;
+  };
+
   struct Builder {
     Builder(EventLoop& loop, std::shared_ptr<const Recipe> its_recipe);
 
@@ -57,7 +62,7 @@ class JavaServices {
   };
 
   [[nodiscard]] ServiceOrder order_for(const SpawnRequest& request) const;
-  void order_build(const std::shared_ptr<const Recipe>& recipe);
+  void order_build(Build build);
   void start_next_build();
   void end_build(bool has_succeeded);
 
@@ -66,7 +71,7 @@ class JavaServices {
   const TemplateKeeper& keeper_;
   Planner& planner_;
   std::map<AppId, Service> services_;
-  std::deque<std::shared_ptr<const Recipe>> waiting_;
+  std::deque<Build> waiting_;
   std::optional<Builder> builder_;
   std::map<std::string, Scheduler::TimePoint> failed_builds_;  // by identity
 };

@@ -10,7 +10,7 @@
 namespace zygote {
 namespace {
 
-constexpr auto kTaskNames = std::to_array<std::string_view>({"run", "resume", "give-up", "build", "check"});
+constexpr auto kTaskNames = std::to_array<std::string_view>({"run", "resume", "give-up", "build", "learn", "check"});
 
 }  // namespace
 

@@ -59,6 +59,20 @@ TEST_CASE("a service that never ends gets a profile and an image, and new ones a
   CHECK(Probe(command).ask("origin") == "image");
 }
 
+TEST_CASE("the pages that a start has read are noted for the next one") {
+  const ServiceRig rig;
+  const Command command = rig.java({"-jar", "probe.jar"});
+  REQUIRE(run(command).ok());
+  rig.await_log(kImageIsReady);
+  // The first start from an image may add to the profile, and so have the image replaced.
+  constexpr uintmax_t kSizeOfEmptyList = 40;
+  CHECK(wait_until([&] {
+    output_of(without_fallback(command));
+    return std::filesystem::file_size(rig.cached(".reads").at(0)) > kSizeOfEmptyList;
+  }));
+  CHECK(Probe(without_fallback(command)).ask("origin") == "image");
+}
+
 TEST_CASE("whatever a power cut leaves in the cache, the service starts and gets a new image") {
   const ServiceRig rig;
   const Command command = rig.java({"-jar", "probe.jar"});
