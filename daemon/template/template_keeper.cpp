@@ -54,6 +54,12 @@ std::shared_ptr<Template> TemplateKeeper::retire_template() {
 }
 
 void TemplateKeeper::reload(Config config, BootResult result) {
+  if (boots_ == 0 && config.on_demand.value_or(false)) {
+    config_ = std::move(config);
+    log::set_level(config_.log_level);
+    events_.changed();
+    return result(std::nullopt);
+  }
   awaiting_reload_.push_back(std::move(result));
   boot(std::move(config), Source::kBoot);
 }

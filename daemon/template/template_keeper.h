@@ -48,6 +48,7 @@ class TemplateKeeper {
   [[nodiscard]] bool has_failed_for(Moment arrival) const { return failed_as_of_ > arrival; }
 
   // Abandons any boot that is under way, and starts another. If the new boot fails, the old configuration stays.
+  // A template that is on demand, and has never been needed, is not booted for this either.
   void reload(Config config, BootResult result);
 
   // Whether an app should add its classes to the profile. When such an app has ended, call learn().

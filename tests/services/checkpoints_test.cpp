@@ -30,7 +30,7 @@ std::string make_checkpoint_by_hand(const ServiceRig& rig) {
   return boot;
 }
 
-TEST_CASE("a service takes a checkpoint when its command succeeds, and goes on with the same pid", "[arm]") {
+TEST_CASE("a service takes a checkpoint when its command succeeds, and goes on with the same pid") {
   const ServiceRig rig("", EACH_JDK());
   const Arguments words{"-Dzygote.service.checkpoint_command=sh -c 'until test -e go; do sleep 0.05; done'", "-jar",
                         "probe.jar"};

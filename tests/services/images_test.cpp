@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kImageIsReady = "probe: its image is ready";
 
-TEST_CASE("a service that is stopped starts from an image the next time, and no template is booted", "[arm]") {
+TEST_CASE("a service that is stopped starts from an image the next time, and no template is booted") {
   const ServiceRig rig("", EACH_JDK());
   const Command command = rig.java({"-Xmx48m", "-Dcolor=red", "-jar", "probe.jar", "a", "b c"});
   Probe first(command);
@@ -119,6 +119,7 @@ TEST_CASE("only a command with the daemon's own class path and options is a fork
   Command with_variable = rig.java(words);
   with_variable.env["JAVA_TOOL_OPTIONS"] = "-Dshape=round";
   CHECK(Probe(with_variable).ask("shape") == "round");
+  CHECK(run(rig.daemon.control({"reload"})).ok());
   CHECK(rig.daemon.status().template_boots == 0);
 
   Probe shared(rig.java(words));
