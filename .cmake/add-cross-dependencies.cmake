@@ -8,7 +8,7 @@ if(NOT EXISTS ${CPACK_ZYGOTE_SHLIBS})
 endif()
 
 file(GLOB programs ${CPACK_TEMPORARY_DIRECTORY}/usr/bin/* ${CPACK_TEMPORARY_DIRECTORY}/usr/lib/zygote/*.so
-     ${CPACK_TEMPORARY_DIRECTORY}/usr/lib/zygote/zygote-template)
+     ${CPACK_TEMPORARY_DIRECTORY}/usr/lib/zygote/zygote-*)
 execute_process(COMMAND readelf --dynamic ${programs} OUTPUT_VARIABLE sections COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[-+_a-z0-9]+\\.so\\.[0-9.]+" libraries "${sections}")
 foreach(library IN LISTS libraries)

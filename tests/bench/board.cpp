@@ -3,11 +3,13 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <future>
 #include <list>
 #include <thread>
+#include <utility>
 
 #include "base/error.h"
 #include "base/files.h"
