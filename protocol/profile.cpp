@@ -150,9 +150,10 @@ void merge_classes(std::vector<ProfiledClass>& classes, const std::vector<Profil
     if (!is_class_name(each.name) || (room == 0 && !places.contains(each.name))) continue;
     const auto [place, is_new] = places.try_emplace(each.name, classes.size());
     if (is_new) {
-      classes.push_back({.name = each.name, .digest = each.digest});
+      classes.push_back({.name = each.name});
       --room;
     }
+    classes[place->second].digest = each.digest;
     std::set<std::string>& methods = classes[place->second].methods;
     std::ranges::copy_if(each.methods, std::inserter(methods, methods.end()), is_word);
   }

@@ -36,7 +36,7 @@ void add_inputs(std::vector<FileStamp>& inputs, std::vector<FileStamp> more) {
 void complete_recipe(ImageRecipe& recipe, std::span<const FileStamp> watched, const BootDone& done) {
   recipe.summary.preloaded_classes = done.preloaded_classes;
   recipe.summary.warmth = done.warmth;
-  recipe.has_foreign_libraries = done.has_foreign_libraries;
+  recipe.mappable_blocks = done.mappable_blocks;
   std::vector<ImageInput> inputs;
   for (const FileStamp& stamp : watched) inputs.push_back({.stamp = stamp, .is_watched = true});
   for (const FileStamp& stamp : done.files_read) inputs.push_back({.stamp = stamp});

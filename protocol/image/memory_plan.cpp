@@ -62,8 +62,8 @@ void check_can_be_saved(const MemoryRegion& region) {
 }  // namespace
 
 MemoryPlanner::MemoryPlanner(Files files, std::function<uint32_t(const std::string&)> index_of_input,
-                             bool keeps_memory_anonymous)
-    : files_(files), index_of_input_(std::move(index_of_input)), keeps_memory_anonymous_(keeps_memory_anonymous) {}
+                             MappableBlocks mappable_blocks)
+    : files_(files), index_of_input_(std::move(index_of_input)), mappable_blocks_(std::move(mappable_blocks)) {}
 
 void MemoryPlanner::add(MemoryRegion region) {
   // The first two are at the same address in every process, and the kernel makes the third when it needs it.
@@ -101,11 +101,15 @@ void MemoryPlanner::add(MemoryRegion region) {
 // they make it inaccessible, so such a region has no contents. A wipe-on-fork region must be empty after a restore too.
 std::vector<MemoryPlanner::Page> MemoryPlanner::classify_pages(const MemoryRegion& region) const {
   if (is_of_deleted_file(region)) return {region.protection == PROT_NONE ? Page::kAsMapped : Page::kSaved};
-  const bool is_reservation = region.protection == PROT_NONE && !keeps_memory_anonymous_;
+  const bool is_reservation = region.protection == PROT_NONE && !mappable_blocks_;
   if (is_reservation || region.is_shared || region.has_flag("wf")) return {Page::kAsMapped};
 
   const bool is_anonymous = !region.is_of_file();
-  const Page usual = is_anonymous && keeps_memory_anonymous_ ? Page::kCopied : Page::kSaved;
+  const bool may_be_foreign = is_anonymous && mappable_blocks_ && !is_heap_of_malloc(region);
+  const auto is_of_vm = [this](uint64_t address) {
+    return std::ranges::binary_search(*mappable_blocks_, address / kMappableBlockBytes * kMappableBlockBytes);
+  };
+  const Page usual = may_be_foreign ? Page::kCopied : Page::kSaved;
   const size_t longest_gap = usual == Page::kSaved ? static_cast<size_t>(kLongestSavedGap / page_size()) : 0;
   const std::vector<PageEntry> entries = PageEntry::read(files_.page_map, region);
   std::vector<Page> pages(entries.size(), Page::kAsMapped);
@@ -118,13 +122,23 @@ std::vector<MemoryPlanner::Page> MemoryPlanner::classify_pages(const MemoryRegio
   for (size_t index = 0; index < entries.size(); ++index) {
     const PageEntry& entry = entries[index];
     if (!(entry.is_present() || entry.is_swapped()) || entry.is_of_file()) continue;
-    const std::vector<uintptr_t> words = read_memory(region.start + index * page_size(), page_size());
+    const uint64_t address = region.start + index * page_size();
+    const std::vector<uintptr_t> words = read_memory(address, page_size());
     if (is_anonymous && is_zero(words)) continue;
     close_gap(index);
     pages[index] = is_anonymous && may_begin_mapped_block(words) ? Page::kCopied : usual;
+    if (may_be_foreign && is_of_vm(address)) pages[index] = Page::kSaved;
   }
   if (gap_start > 0) close_gap(pages.size());
   return pages;
+}
+
+// A heap of glibc's begins with its arena, the heap before it, its size, and how much of it is accessible.
+bool MemoryPlanner::is_heap_of_malloc(const MemoryRegion& region) const {
+  constexpr uint64_t kSmallestAlignment = uint64_t{1} << 20U;
+  if (region.protection != (PROT_READ | PROT_WRITE) || region.start % kSmallestAlignment != 0) return false;
+  const std::vector<uintptr_t> header = read_memory(region.start, 4 * sizeof(uintptr_t));
+  return header[0] != 0 && header[2] <= header[3] && header[3] == region.size();
 }
 
 std::vector<uintptr_t> MemoryPlanner::read_memory(uint64_t address, uint64_t bytes) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/process/memory_map.h"
+#include "protocol/image/mappable_blocks.h"
 #include "protocol/image/tables.h"
 
 namespace zygote {
@@ -19,9 +20,9 @@ class MemoryPlanner {
     int image = -1;
   };
 
-  // `index_of_input` is called with the path of each mapped file. With `keeps_memory_anonymous`, the loader copies all
-  // memory that was anonymous instead of mapping it from the image.
-  MemoryPlanner(Files files, std::function<uint32_t(const std::string&)> index_of_input, bool keeps_memory_anonymous);
+  // `index_of_input` is called with the path of each mapped file.
+  MemoryPlanner(Files files, std::function<uint32_t(const std::string&)> index_of_input,
+                MappableBlocks mappable_blocks);
 
   // Call this for each region, in the order of their addresses. Throws Error if the region cannot be saved.
   void add(MemoryRegion region);
@@ -35,12 +36,13 @@ class MemoryPlanner {
 
   [[nodiscard]] std::vector<Page> classify_pages(const MemoryRegion& region) const;
   [[nodiscard]] std::vector<uintptr_t> read_memory(uint64_t address, uint64_t bytes) const;
+  [[nodiscard]] bool is_heap_of_malloc(const MemoryRegion& region) const;
   void add_saved(ImageMapping mapping);
   void append(const ImageMapping& mapping);
 
   Files files_;
   std::function<uint32_t(const std::string&)> index_of_input_;
-  bool keeps_memory_anonymous_;
+  MappableBlocks mappable_blocks_;
   std::vector<ImageMapping> mappings_;
   std::vector<KernelMapping> kernel_mappings_;
   uint64_t end_of_data_ = page_size();  // The first page has the header.

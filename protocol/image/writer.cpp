@@ -175,7 +175,7 @@ uint64_t write_image(int socket, ImageRecipe recipe) {
   const UniqueFd page_map = open_file(snapshot.file("pagemap"), O_RDONLY);
   InputList inputs(recipe);
   MemoryPlanner planner({snapshot.memory.get(), page_map.get(), draft.get()},
-                        std::bind_front(&InputList::index_of, &inputs), recipe.has_foreign_libraries);
+                        std::bind_front(&InputList::index_of, &inputs), recipe.mappable_blocks);
   for (MemoryRegion& region : parse_memory_map(read_file(snapshot.file("smaps")))) planner.add(std::move(region));
 
   ImageTables tables{.summary = std::move(recipe.summary),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/image/image.h"
+#include "protocol/image/mappable_blocks.h"
 
 namespace zygote {
 
@@ -15,8 +16,7 @@ struct ImageRecipe {
   std::vector<Condition> conditions;
   std::vector<ImageInput> inputs;  // without their digests
   int64_t boot_began_ns = 0;       // since 1970
-  // A native library may have an allocator of its own, which expects of its memory what only anonymous memory does.
-  bool has_foreign_libraries = false;
+  MappableBlocks mappable_blocks;
   // A checkpoint's are known beforehand. A template's are read from its snapshot.
   std::optional<std::vector<ImageDescriptor>> descriptors;
 };

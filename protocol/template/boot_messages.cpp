@@ -89,7 +89,7 @@ constexpr void describe(auto& field, BootDone& event) {
   field("inputs", event.inputs);
   field("warmth", event.warmth);
   field("files_read", event.files_read);
-  field("has_foreign_libraries", event.has_foreign_libraries);
+  field("mappable_blocks", event.mappable_blocks);
 }
 
 constexpr void describe(auto& field, ChildRequest& child_request) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/file_stamp.h"
+#include "protocol/image/mappable_blocks.h"
 #include "protocol/messages.h"
 #include "protocol/template/warmth.h"
 
@@ -114,7 +115,7 @@ struct BootDone {
   std::optional<Warmth> warmth;   // set if the template has observed the program's own code
   // These two are only for such a template, and for one that may be saved.
   std::vector<FileStamp> files_read;  // by the program's own code
-  bool has_foreign_libraries = false;
+  MappableBlocks mappable_blocks;
 };
 
 using BootEvent = std::variant<BootProgress, BootFailed, BootDone>;

@@ -87,7 +87,7 @@ void Checkpointer::serve() {
   // After this time a server has answered a request that was waiting, and has not yet filled its heap.
   std::this_thread::sleep_for(std::chrono::milliseconds(30));
   record_working_set();
-  if (const auto& saver = TemplateContext::instance().memory_saver) saver->watch_app();
+  if (const auto& saver = TemplateContext::instance().memory_saver) saver->watch_app(true);
   for (;;) pause();
 }
 
@@ -101,7 +101,7 @@ ImageRecipe Checkpointer::recipe() const {
                                  .class_path = run_.app.program.class_path},
                      .conditions = run_.conditions,
                      .boot_began_ns = now.count(),
-                     .has_foreign_libraries = has_foreign_libraries(TemplateContext::instance().vm.jdk())};
+                     .mappable_blocks = find_mappable_blocks(TemplateContext::instance().vm.jdk())};
   recipe.summary.key = recipe.place.key;
   for (FileStamp& stamp : inputs_of_running_app(spec.vm_options)) recipe.inputs.push_back({.stamp = std::move(stamp)});
   return recipe;

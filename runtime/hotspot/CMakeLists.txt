@@ -8,6 +8,7 @@ add_library(zygote_hotspot STATIC
   local_symbols.cpp
   metadata.cpp
   method_data.cpp
+  own_blocks.cpp
   profile_room.cpp
   startup_tiers.cpp
   vm_clock.cpp

@@ -56,6 +56,10 @@ std::vector<MemoryRange> blocks_of_methods() { return blocks_named(is_method); }
 
 }  // namespace
 
+MemoryRange CodeCache::reserved() {
+  return {*static_field<std::byte*>("CodeCache", "_low_bound"), *static_field<std::byte*>("CodeCache", "_high_bound")};
+}
+
 std::vector<MemoryRange> CodeCache::ranges_of_methods() {
   std::vector<MemoryRange> ranges;
   const auto is_still = [](std::string_view name) {

@@ -19,6 +19,8 @@ class CodeCache {
   // `cycle` is the address of the current number.
   explicit CodeCache(uint8_t* cycle) : cycle_(cycle) {}
 
+  [[nodiscard]] static MemoryRange reserved();
+
   // Returns the parts of the cache that hold only compiled methods, their adapters and free blocks. The compilers'
   // buffers are in the other parts, and change even at a safepoint.
   [[nodiscard]] static std::vector<MemoryRange> ranges_of_methods();

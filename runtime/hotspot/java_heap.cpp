@@ -65,6 +65,11 @@ MemoryRange JavaHeap::reserved() const {
   return {field_at<std::byte*>(heap_, region + start), field_at<size_t>(heap_, region + words) * sizeof(void*)};
 }
 
+uint32_t JavaHeap::collections() const {
+  static const size_t offset = field_offset({"CollectedHeap"}, "_total_collections");
+  return field_at<uint32_t>(heap_, offset);
+}
+
 // That count follows the count of all collections.
 uint32_t JavaHeap::full_collections() const {
   static const size_t offset = field_offset({"CollectedHeap"}, "_total_collections") + sizeof(uint32_t);

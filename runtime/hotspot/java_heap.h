@@ -23,6 +23,7 @@ class JavaHeap {
 
   [[nodiscard]] std::vector<Space> spaces() const;
   [[nodiscard]] MemoryRange reserved() const;
+  [[nodiscard]] uint32_t collections() const;
   [[nodiscard]] uint32_t full_collections() const;
 
  private:

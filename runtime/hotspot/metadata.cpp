@@ -1,5 +1,7 @@
 #include "runtime/hotspot/metadata.h"
 
+#include <algorithm>
+#include <iterator>
 #include <span>
 
 #include "base/text.h"
@@ -140,9 +142,24 @@ std::vector<VmClass> VmClass::all_of_loader(std::byte* loader_data) {
   return classes;
 }
 
+std::vector<VmClass> VmClass::all() {
+  const size_t next = field_offset({"ClassLoaderData"}, "_next");
+  std::vector<VmClass> classes;
+  for (auto* data = *static_field<std::byte*>("ClassLoaderDataGraph", "_head"); data != nullptr;
+       data = field_at<std::byte*>(data, next)) {
+    std::ranges::copy(all_of_loader(data), std::back_inserter(classes));
+  }
+  return classes;
+}
+
 std::byte* VmClass::loader_data() const {
   static const size_t offset = field_offset({"Klass"}, "_class_loader_data");
   return field_at<std::byte*>(address_, offset);
+}
+
+uint8_t VmClass::state() const {
+  static const size_t offset = field_offset({"InstanceKlass"}, "_init_state");
+  return field_at<uint8_t>(address_, offset);
 }
 
 std::vector<VmMethod> VmClass::methods() const {

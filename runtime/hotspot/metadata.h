@@ -47,10 +47,13 @@ class VmClass {
   static VmClass of(JNIEnv* env, jclass type);
   // Takes a ClassLoaderData, and returns its classes apart from arrays.
   static std::vector<VmClass> all_of_loader(std::byte* loader_data);
+  static std::vector<VmClass> all();
 
   [[nodiscard]] std::byte* address() const { return address_; }
   [[nodiscard]] std::byte* loader_data() const;
   [[nodiscard]] std::vector<VmMethod> methods() const;
+  // This says whether the class is loaded, linked or initialized, in numbers that differ between JDK releases.
+  [[nodiscard]] uint8_t state() const;
 
   // Returns an entry for each place in the constant pool. That is a name such as "java/util/Map" for a class that is
   // not resolved yet, and otherwise empty.

@@ -10,13 +10,9 @@ namespace zygote {
 namespace {
 
 std::vector<std::byte*> all_methods() {
-  const size_t next_loader = field_offset({"ClassLoaderData"}, "_next");
   std::vector<std::byte*> found;
-  for (std::byte* loader = *static_field<std::byte*>("ClassLoaderDataGraph", "_head"); loader != nullptr;
-       loader = field_at<std::byte*>(loader, next_loader)) {
-    for (const VmClass type : VmClass::all_of_loader(loader)) {
-      for (const VmMethod method : type.methods()) found.push_back(method.address());
-    }
+  for (const VmClass type : VmClass::all()) {
+    for (const VmMethod method : type.methods()) found.push_back(method.address());
   }
   return found;
 }

@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <climits>
+#include <optional>
 #include <thread>
 
 #include "base/error.h"
 #include "runtime/hotspot/local_symbols.h"
 #include "runtime/hotspot/vm_structs.h"
 #include "runtime/memory/critical_regions.h"
+#include "runtime/natives/jni/calls.h"
 
 namespace zygote {
 namespace {
@@ -31,8 +33,9 @@ struct Activity {
   }
 };
 
-MemoryRange whole_code_cache() {
-  return {*static_field<std::byte*>("CodeCache", "_low_bound"), *static_field<std::byte*>("CodeCache", "_high_bound")};
+VmClass class_named(JNIEnv* env, const char* name) {
+  jni::JavaClass type(name);
+  return VmClass::of(env, type.get(env));
 }
 
 // Nothing here is needed for the app to run, so a failure, such as a lack of descriptors, only leaves memory in use.
@@ -70,6 +73,8 @@ MemorySaver::MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_
                          const Variables& variables)
     : white_box_(white_box),
       system_thread_group_(env, system_thread_group),
+      security_manager_(class_named(env, "java/lang/SecurityManager")),
+      initialized_class_(class_named(env, "java/lang/Object")),
       code_(static_cast<uint8_t*>(variables.unloading_cycle)),
       safepoints_(env, white_box, variables.safepoint_state, variables.vm_thread) {
   env->GetJavaVM(&vm_);
@@ -94,7 +99,10 @@ void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
   });
 }
 
-void MemorySaver::watch_app() {
+// A collection closes the files and drops the loggers that a program no longer refers to. A program that never collects
+// under java once it has started may rely on those, for example on a lock. So we collect only in an app that has done
+// so.
+void MemorySaver::watch_app(bool has_collected_since_start) {
   constexpr auto kTick = 1s;
   constexpr auto kMostWorkWhileIdle = 20ms;  // in a tick
   constexpr long kFewestNewPages = 64;
@@ -104,7 +112,8 @@ void MemorySaver::watch_app() {
   constexpr auto kLifeOfPools = 11s;
 
   std::this_thread::sleep_for(kTick / 2);
-  try_to([this] { add_file_views(std::array{heap_.reserved(), whole_code_cache()}, views_); });
+  try_to([this] { add_file_views(std::array{heap_.reserved(), CodeCache::reserved()}, views_); });
+  std::optional<uint32_t> collections_when_first_idle;
   long faults_at_last_round = -kFewestNewPages;
   Clock::time_point next_trim = Clock::time_point::max();
   for (;;) {
@@ -113,9 +122,11 @@ void MemorySaver::watch_app() {
     const Activity now = Activity::so_far();
     const bool is_idle = now.cpu_time - before.cpu_time < kMostWorkWhileIdle;
     const bool has_grown = now.page_faults - faults_at_last_round >= kFewestNewPages;
+    if (is_idle && !collections_when_first_idle) collections_when_first_idle = heap_.collections();
+    has_collected_since_start |= collections_when_first_idle && collections_when_first_idle != heap_.collections();
     size_t dropped = 0;
-    if (((is_idle && has_grown) || heap_.full_collections() != full_collections_seen_) && !is_heap_nearly_full()) {
-      dropped = give_back(is_idle);
+    if (((is_idle && has_grown) || heap_.full_collections() != full_collections_seen_) && may_join_vm()) {
+      dropped = give_back(is_idle && has_collected_since_start);
       next_trim = Clock::now() + kLifeOfPools;
     } else if (is_idle && Clock::now() > next_trim) {
       next_trim = Clock::time_point::max();
@@ -130,11 +141,12 @@ void MemorySaver::watch_app() {
   }
 }
 
-// To join the JVM, a thread needs an object. An OutOfMemoryError for that could end the app.
-bool MemorySaver::is_heap_nearly_full() const {
+// To join the JVM, a thread needs an object. An OutOfMemoryError for that could end the app, and a security manager
+// would be asked about it.
+bool MemorySaver::may_join_vm() const {
   size_t used = 0;
   for (const JavaHeap::Space& space : heap_.spaces()) used += space.used.size();
-  return used > heap_.reserved().size() / 8 * 7;
+  return used < heap_.reserved().size() / 8 * 7 && security_manager_.state() != initialized_class_.state();
 }
 
 // HotSpot treats a process's first thread specially, so a new thread joins the JVM, and only for a moment.

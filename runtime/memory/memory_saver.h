@@ -28,8 +28,9 @@ class MemorySaver {
   // image.
   void prepare_to_freeze(JNIEnv* env, bool will_be_saved);
 
-  // Call this in the app, on a thread that the JVM does not know.
-  [[noreturn]] void watch_app();
+  // Call this in the app, on a thread that the JVM does not know. An app that is restored from a checkpoint has been
+  // through a full collection since it started.
+  [[noreturn]] void watch_app(bool has_collected_since_start);
 
   // This is one round of watch_app(). It returns how many pages it has dropped.
   size_t give_back(bool collects_first);
@@ -38,12 +39,14 @@ class MemorySaver {
   struct Variables;
   MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group, const Variables& variables);
 
-  [[nodiscard]] bool is_heap_nearly_full() const;
+  [[nodiscard]] bool may_join_vm() const;
   size_t drop_pages();
 
   JavaVM* vm_ = nullptr;
   const WhiteBox& white_box_;
   jni::GlobalRef<> system_thread_group_;
+  VmClass security_manager_;
+  VmClass initialized_class_;
   JavaHeap heap_;
   CodeCache code_;
   Safepoints safepoints_;

@@ -98,6 +98,12 @@ jni::LocalRef<jobjectArray> AheadOfTime::takenClasses(JNIEnv* env, jclass type, 
   return to_binary_names(env, names);
 }
 
+jni::LocalRef<jobjectArray> AheadOfTime::methodsOf(JNIEnv* env, jclass type) {
+  std::vector<std::string> labels;
+  for (const VmMethod method : VmClass::of(env, type).methods()) labels.push_back(method.label());
+  return to_binary_names(env, std::vector<std::string_view>(labels.begin(), labels.end()));
+}
+
 void AheadOfTime::resolveClass(JNIEnv* env, jclass type, jint index) {
   static jni::JavaClass class_class("java/lang/Class");
   static jni::JavaClass pool_class("jdk/internal/reflect/ConstantPool");

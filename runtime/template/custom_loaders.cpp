@@ -50,7 +50,7 @@ ProfiledLoader profile_loader(JNIEnv* env, jobject loader) {
       if (std::optional<std::string> key = key_of_loader(env, owner))
         profile.imports.emplace(each.name, *std::move(key));
     } else if (const auto digest =
-                   LoaderRecord::digestOf(env, record.get(), jni::to_java_string(env, each.name).get())) {
+                   LoaderRecord::digestOf(env, record.get(), loader, jni::to_java_string(env, each.name).get())) {
       each.digest = jni::to_utf8(env, digest.get());
       profile.classes.push_back(std::move(each));
     }

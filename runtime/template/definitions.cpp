@@ -33,7 +33,7 @@ jclass define(JNIEnv* env, const Definition& wanted, const auto& really_define) 
       return type;
     }
     type = jni::adopt(env, really_define());
-    if (wanted.name == nullptr) Definitions::afterUnnamed(env, wanted.loader, type.get());
+    Definitions::after(env, wanted.loader, wanted.name, type.get());
     return type;
   });
 }

@@ -71,7 +71,7 @@ BootDone describe_template(TemplateContext& context, std::vector<FileStamp> file
   BootDone done{.preloaded_classes = context.preloaded_classes,
                 .warmth = context.warmth,
                 .files_read = std::move(files_read),
-                .has_foreign_libraries = has_foreign_libraries(context.vm.jdk())};
+                .mappable_blocks = find_mappable_blocks(context.vm.jdk())};
   for (const auto& [path, stamp] : context.inputs) done.inputs.push_back(stamp);
   return done;
 }

@@ -15,6 +15,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "runtime/fork/audit.h"
+#include "runtime/hotspot/own_blocks.h"
 
 namespace zygote {
 namespace {
@@ -144,14 +145,15 @@ std::vector<std::string> files_in_use(const TemplateSpec& spec, const Jdk& jdk) 
   return files;
 }
 
-bool has_foreign_libraries(const Jdk& jdk) {
+MappableBlocks find_mappable_blocks(const Jdk& jdk) {
   constexpr auto kOfSystem =
       std::to_array<std::string_view>({"ld-linux*", "libc.so*", "libdl.so*", "libgcc_s.so*", "libm.so*", "libnss_*",
                                        "libpthread.so*", "librt.so*", "libstdc++.so*", "libz.so*"});
-  return std::ranges::any_of(paths_of_libraries(), [&](const std::string& path) {
+  const bool has_foreign_library = std::ranges::any_of(paths_of_libraries(), [&](const std::string& path) {
     const auto matches = [&path](std::string_view pattern) { return matches_pattern(pattern, file_name(path)); };
     return !jdk.contains(path) && std::ranges::none_of(kOfSystem, matches);
   });
+  return has_foreign_library ? MappableBlocks(blocks_of_vm(kMappableBlockBytes)) : std::nullopt;
 }
 
 }  // namespace zygote

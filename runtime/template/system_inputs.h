@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/jdk/jdk.h"
+#include "protocol/image/mappable_blocks.h"
 #include "protocol/template/boot_messages.h"
 
 namespace zygote {
@@ -18,7 +19,7 @@ std::vector<std::string> files_sought_at_start(const TemplateSpec& spec);
 // one that is loaded.
 std::vector<std::string> files_in_use(const TemplateSpec& spec, const Jdk& jdk);
 
-// Returns whether the process has loaded a library that is neither the JDK's nor one that the JDK needs.
-bool has_foreign_libraries(const Jdk& jdk);
+// A foreign library is one that is neither the JDK's nor one that the JDK needs. The result is empty if none is loaded.
+MappableBlocks find_mappable_blocks(const Jdk& jdk);
 
 }  // namespace zygote

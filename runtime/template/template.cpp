@@ -77,7 +77,7 @@ void* java_main_thread(void* argument) {
   context.is_app.wait(false);
   context.tiers->follow_startup(
       [] { return count_revealed_classes() + count_given_classes() + count_measured_classes(); });
-  if (context.memory_saver) context.memory_saver->watch_app();
+  if (context.memory_saver) context.memory_saver->watch_app(false);
   for (;;) pause();
 }
 

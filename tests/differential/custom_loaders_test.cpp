@@ -105,6 +105,61 @@ TEST_CASE("a class does not pass the verifier on the word of a jar that the load
   CHECK_THAT(host.compare(), contains(failure));
 }
 
+TEST_CASE("a loader's classes are linked with the same effects as under java") {
+  const ZjavaRig rig(EACH_JDK());
+  const TempDir& folder = rig.folder();
+  const std::string host = compile(folder, "host", {{"Host.java", R"(import java.net.*;
+    public class Host {
+      public static class Argument { public String text = "host's"; }
+      public String take(Argument argument) { return argument.text; }
+      static URLClassLoader loader(String[] a) throws Exception {
+        return new URLClassLoader(new URL[] {new URL("file:" + a[0] + "/"), new URL("file:" + a[1])}) {
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            return name.equals("Host$Argument") && findLoadedClass(name) == null ? findClass(name) : super.loadClass(name, resolve);
+          }
+        };
+      }
+      static Object closed, bundling;
+      public static void main(String[] a) throws Exception {
+        Runnable task;
+        try (URLClassLoader loader = loader(a)) {
+          closed = loader;
+          task = (Runnable) loader.loadClass("Task").getConstructor().newInstance();
+        } catch (VerifyError e) {
+          task = () -> System.out.println("rejected");
+        }
+        task.run();
+        ClassLoader loader = loader(a);
+        bundling = loader;
+        try {
+          Host plugin = (Host) loader.loadClass("Bundler").getConstructor().newInstance();
+          loader.loadClass("Host$Argument");
+          System.out.println(plugin.take(new Argument()));
+        } catch (LinkageError e) {
+          System.out.println(e.getMessage().substring(0, 27));
+        }
+      }
+    })"}});
+  const std::string plugin =
+      compile(folder, "plugin",
+              {{"Host.java",
+                "public class Host { public static class Argument { public int number; } public String take(Argument "
+                "a) { return null; } }"},
+               {"Bundler.java",
+                R"(public class Bundler extends Host { public String take(Argument a) { return "" + a.number; } })"},
+               {"Task.java", R"(class Oops extends RuntimeException {}
+      public class Task implements Runnable {
+        public void run() { try { throw new Oops(); } catch (Oops e) { System.out.println("caught"); } }
+      })"}});
+  const Command command{
+      .argv = {"-cp", pack(host, folder / "host.jar"), "Host", folder / "first", pack(plugin, folder / "plugin.jar")}};
+  output_of(rig.zjava(command));
+  output_of(rig.control({"stop", "--all"}));
+  CHECK(rig.compare(command).out == "caught\nloader constraint violation\n");
+  compile(folder, "first", {{"Oops.java", "class Oops {}"}});
+  CHECK(rig.compare(command).out == "rejected\nloader constraint violation\n");
+}
+
 TEST_CASE("classes of a signed jar are preloaded, and their signatures are still checked") {
   const Jdk jdk = jdks_under_test().back();
   const ZjavaRig rig(jdk);

@@ -25,7 +25,7 @@ TEST_CASE("asking for help in any of the usual ways gives it") {
   CHECK(output_of({.argv = {program("zygotectl")}}) == help);
   CHECK(output_of({.argv = {program("zygotectl"), "help"}}) == help);
   CHECK_THAT(output_of({.argv = {program("zygotectl"), "help", "spawn"}}),
-             contains("Usage: zygotectl spawn [OPTIONS] CLASS [ARG...]\n") && contains("--timeout"));
+             contains("Usage: zygotectl spawn [OPTIONS] CLASS [ARG...] | --java WORD...\n") && contains("--timeout"));
 }
 
 TEST_CASE("spawn takes java's -cp, and leaves all that follows the class to the app") {

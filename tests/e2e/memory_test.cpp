@@ -46,15 +46,28 @@ TEST_CASE("an idle app gives back its garbage, and what a full collection has ma
     const std::string pid = app.read_line();
 
     const uint64_t at_start = own_kb(pid, PROT_WRITE);
-    order(app, "litter");
-    CHECK(wait_until([&] { return own_kb(pid, PROT_WRITE) < at_start + 8000; }));
     const uint64_t code = own_kb(pid, PROT_WRITE | PROT_EXEC);
+    const auto has_given_back = [&] { return own_kb(pid, PROT_WRITE) < at_start + 8000; };
+    order(app, "litter");
     order(app, "collect");
+    CHECK(wait_until(has_given_back));
     // The other collectors move the template's objects, whose addresses are in the code. Later JDKs patch what runs.
     if (index == 0 && jdks.front().release == 17)
       CHECK(wait_until([&] { return own_kb(pid, PROT_WRITE | PROT_EXEC) < code + 300; }));
     order(app, "litter");
   }
+}
+
+TEST_CASE("an idle app collects only once it has done so by itself") {
+  const Daemon daemon(jdks_under_test().front(), with_fixtures({"--", "-XX:+UseSerialGC", "-Xmx128m", "-Xmn48m"}));
+  Process app(daemon.spawn("Hoarder"));
+  const std::string pid = app.read_line();
+  const uint64_t at_start = own_kb(pid, PROT_WRITE);
+
+  order(app, "await-round");
+  CHECK(app.read_line() == "collections: 0");
+  order(app, "litter");
+  CHECK(wait_until([&] { return own_kb(pid, PROT_WRITE) < at_start + 8000; }));
 }
 
 TEST_CASE("giving pages back loses no write of a Java thread or of native code", "[arm]") {

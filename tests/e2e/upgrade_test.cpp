@@ -21,8 +21,8 @@ class Package {
   Package() {
     folder.make_folder("bin");
     folder.make_folder("lib/zygote");
-    for (const char* part :
-         {"bin/zygoted", "lib/zygote/zygote-template", "lib/zygote/runtime.jar", "lib/zygote/zygote.jar"}) {
+    for (const char* part : {"bin/zygoted", "lib/zygote/zygote-template", "lib/zygote/boot-classes.jar",
+                             "lib/zygote/runtime.jar", "lib/zygote/zygote.jar"}) {
       install(part);
     }
   }

@@ -103,6 +103,9 @@ final class AheadOfTime {
   /** Returns a name for each place in the constant pool that has an unresolved class, and null for the other places. */
   private static native String[] unresolvedClasses(Class<?> type);
 
+  /** Returns the name and descriptor of each method, with dots in the names of classes. It loads no class. */
+  static native String[] methodsOf(Class<?> type);
+
   private static native String[] takenClasses(Class<?> type, String methods);
 
   private static native void resolveClass(Class<?> type, int index);

@@ -1,5 +1,6 @@
 package zygote.internal;
 
+import java.io.File;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,6 +93,14 @@ final class CustomLoaders {
     }
   }
 
+  static void afterRealDefinition(ClassLoader loader, Class<?> type) {
+    Known known = ALL_OFFERS.isEmpty() || !isOfInterest(loader) ? null : find(loader);
+    DonorLoader donor = known == null || known.offer == null ? null : known.offer.donor.get();
+    if (donor != null) {
+      donor.checkReplacement(type);
+    }
+  }
+
   /** Returns false if it is too late. */
   private static synchronized boolean withdraw(Offer offer) {
     offer.untaken = null;
@@ -130,7 +139,7 @@ final class CustomLoaders {
   private static Offer takeOffer(ClassLoader loader, LoaderIdentity identity) {
     Offer offer = OFFERS.get(identity.key);
     if (offer == null || offer.untaken == null || Template.hasSecurityManager() || !hasItsJars(offer, identity)
-        || !offer.untaken.chooseHeir(loader)) {
+        || isShadowed(offer, identity) || !offer.untaken.chooseHeir(loader)) {
       return null;
     }
     offer.untaken = null;
@@ -156,12 +165,22 @@ final class CustomLoaders {
     return needed.isEmpty() || List.of(openedJars()).containsAll(needed);
   }
 
+  private static boolean isShadowed(Offer offer, LoaderIdentity identity) {
+    for (File folder : identity.folders) {
+      if (offer.untaken.isShadowedIn(folder, "")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Finding a loader's jars takes permissions, so with a security manager this returns none. */
   @CalledByNative
   static ClassLoader[] knownLoaders() {
     List<ClassLoader> loaders = new ArrayList<>();
     for (Known known : KNOWN.values()) {
       ClassLoader loader = known.get();
-      if (loader != null && known.record != null) {
+      if (loader != null && known.record != null && !Template.hasSecurityManager()) {
         loaders.add(loader);
       }
     }

@@ -40,10 +40,13 @@ final class Definitions {
     return ready;
   }
 
-  /** Follows a definition for which {@link #before} got no name. */
+  /** Follows a definition by the JVM. {@code name} is what {@link #before} got. */
   @CalledByNative
-  static void afterUnnamed(ClassLoader loader, Class<?> type) {
-    before(loader, type.getName(), null, 0, 0, null);
+  static void after(ClassLoader loader, String name, Class<?> type) {
+    if (name == null) {
+      before(loader, type.getName(), null, 0, 0, null);
+    }
+    CustomLoaders.afterRealDefinition(loader, type);
   }
 
   private static native void intercept(Class<?> classLoader);

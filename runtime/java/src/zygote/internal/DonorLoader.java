@@ -1,11 +1,15 @@
 package zygote.internal;
 
+import java.io.File;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import jdk.internal.misc.Unsafe;
 
 /**
  * Holds classes for a class loader that the program will create, its heir. The heir finds and reads each class file as
@@ -20,9 +24,11 @@ final class DonorLoader extends ClassLoader {
     final String digest;
     final Class<?>[] supertypes;
     final boolean isSeenByCompiler;
+    final Class<?>[] loadedByVerifier;
     volatile State state = State.WAITING;
 
-    Gift(Class<?> type, String digest, boolean isSeenByCompiler) {
+    Gift(Class<?> type, String digest, boolean isSeenByCompiler, Class<?>[] loadedByVerifier) {
+      this.loadedByVerifier = loadedByVerifier;
       this.type = type;
       this.digest = digest;
       this.isSeenByCompiler = isSeenByCompiler;
@@ -34,6 +40,7 @@ final class DonorLoader extends ClassLoader {
   }
 
   private final Map<String, Gift> gifts = new HashMap<>();
+  private final Set<String> packages = new HashSet<>(); // This has the parents of each package too.
   private Function<String, Class<?>> finder;
   private int number;
   private List<Class<?>> resolved;
@@ -54,8 +61,13 @@ final class DonorLoader extends ClassLoader {
     return found;
   }
 
-  void add(Class<?> type, String digest, boolean isSeenByCompiler) {
-    gifts.put(type.getName(), new Gift(type, digest, isSeenByCompiler));
+  /** {@code loadedByVerifier} are those of this loader's classes that the JVM needed in order to link the class. */
+  void add(Class<?> type, String digest, boolean isSeenByCompiler, Set<Class<?>> loadedByVerifier) {
+    gifts.put(type.getName(), new Gift(type, digest, isSeenByCompiler, loadedByVerifier.toArray(new Class<?>[ 0 ])));
+    for (String name = type.getName(); name.contains(".");) {
+      name = name.substring(0, name.lastIndexOf('.'));
+      packages.add(name);
+    }
   }
 
   /** From now on this loader finds only the given classes, which are those that the constants of its own may name. */
@@ -76,7 +88,23 @@ final class DonorLoader extends ClassLoader {
   boolean chooseHeir(ClassLoader loader) {
     enterResolvedClasses(loader);
     heir = LoaderData.giveClasses(number, this, loader) ? loader : null;
+    if (heir != null) {
+      CloseWatch.install(heir, this);
+    }
     return heir != null;
+  }
+
+  /** Returns whether the folder has a class of the same name as one of ours. Its path is that of {@code prefix}. */
+  boolean isShadowedIn(File folder, String prefix) {
+    String[] files = folder.list();
+    for (String file : files == null ? new String[0] : files) {
+      String name = prefix.concat(file);
+      if (name.endsWith(".class") ? gifts.containsKey(name.substring(0, name.lastIndexOf('.')))
+                                  : packages.contains(name) && isShadowedIn(new File(folder, file), name.concat("."))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean has(String name) {
@@ -97,21 +125,91 @@ final class DonorLoader extends ClassLoader {
     Gift gift = gifts.get(name);
     boolean fits = gift.digest.equals(digest) && !Agents.mayTransform(name) && hasSameSupertypes(gift);
     synchronized (gift) {
+      if (gift.state == State.WAITING && !fits) {
+        gift.state = State.REPLACED;
+      }
+      return define(gift, domain) ? gift.type : null;
+    }
+  }
+
+  private boolean define(Gift gift, ProtectionDomain domain) {
+    synchronized (gift) {
       if (gift.state != State.WAITING) {
-        return null;
+        return false;
       }
       gift.state = State.REPLACED;
-      if (!fits || AheadOfTime.loadedClass(heir, name) != null) {
-        return null;
-      }
       try {
-        LoaderData.define(gift.type, heir, domain);
+        if (AheadOfTime.loadedClass(heir, gift.type.getName()) == null) {
+          LoaderData.define(gift.type, heir, domain);
+          gift.state = State.GIVEN;
+        }
       } catch (LinkageError violatedConstraint) {
-        return null;
+        return false;
       }
-      gift.state = State.GIVEN;
-      return gift.type;
+      return gift.state == State.GIVEN;
     }
+  }
+
+  /**
+   * Under java, a program can go on using these classes after it has closed their loader, because they are loaded
+   * already. The heir cannot be asked for them now, since it holds a lock that its other threads may be waiting for.
+   */
+  void giveWhatVerifierLoaded() {
+    for (Gift gift : gifts.values()) {
+      if (gift.state == State.GIVEN && !Unsafe.getUnsafe().shouldBeInitialized(gift.type)) {
+        for (Class<?> type : gift.loadedByVerifier) {
+          giveUnasked(type, LoaderData.domainOf(gift.type));
+        }
+      }
+    }
+  }
+
+  /** Returns whether the class, which may be another loader's, is now in use. */
+  private boolean giveUnasked(Class<?> type, ProtectionDomain domain) {
+    Gift gift = gifts.get(type.getName());
+    if (gift == null || gift.type != type) {
+      return type.getModule().isNamed() || AheadOfTime.loadedClass(type.getClassLoader(), type.getName()) == type;
+    }
+    if (gift.state == State.WAITING && !Agents.mayTransform(type.getName())) {
+      for (Class<?> supertype : gift.supertypes) {
+        if (!giveUnasked(supertype, domain)) {
+          return false;
+        }
+      }
+      define(gift, domain);
+    }
+    return gift.state == State.GIVEN;
+  }
+
+  /**
+   * Call this when the JVM has really defined a class in the heir. If it replaces one of ours and has lost a
+   * superclass, the verifier's verdict on our classes no longer holds, and running them could corrupt memory.
+   */
+  void checkReplacement(Class<?> type) {
+    Gift replaced = gifts.get(type.getName());
+    if (replaced == null || keepsSuperclasses(replaced.type, type)) {
+      return;
+    }
+    for (Gift gift : gifts.values()) {
+      synchronized (gift) {
+        if (!Arrays.asList(gift.loadedByVerifier).contains(replaced.type)) {
+          continue;
+        }
+        if (gift.state == State.GIVEN) {
+          throw new VerifyError(
+              String.join(" ", gift.type.getName(), "was verified with other superclasses of", type.getName()));
+        }
+        gift.state = State.REPLACED;
+      }
+    }
+  }
+
+  private static boolean keepsSuperclasses(Class<?> old, Class<?> replacement) {
+    Class<?> sought = old.getSuperclass();
+    for (Class<?> each = replacement; each != null && sought != null; each = each.getSuperclass()) {
+      sought = each.getName().equals(sought.getName()) ? sought.getSuperclass() : sought;
+    }
+    return sought == null && old.isInterface() == replacement.isInterface();
   }
 
   private boolean hasSameSupertypes(Gift gift) {

@@ -162,6 +162,10 @@ final class LoaderData {
     }
   }
 
+  static ProtectionDomain domainOf(Class<?> type) {
+    return (ProtectionDomain) UNSAFE.getReference(type, DOMAIN_OF_CLASS);
+  }
+
   static void setDomain(Class<?> type, ProtectionDomain domain) {
     UNSAFE.putReference(type, DOMAIN_OF_CLASS, domain);
   }

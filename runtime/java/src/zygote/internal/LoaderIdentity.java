@@ -29,6 +29,8 @@ final class LoaderIdentity {
 
   final String key;
   final boolean hasOwnJars;
+  /** The folders that the loader and its ancestors search. */
+  final List<File> folders = new ArrayList<>();
   private final List<String> jarUrls;
 
   /** Only one thread at a time may call this. */
@@ -86,7 +88,8 @@ final class LoaderIdentity {
     return (ClassLoader) CLASS_LOADER.hiddenReference(loader, "parent");
   }
 
-  private static List<String> jarUrlsOf(ClassLoader loader) {
+  /** Adds the other entries to {@link #folders}. */
+  private List<String> jarUrlsOf(ClassLoader loader) {
     List<String> urls = new ArrayList<>();
     Object searchPath = loader instanceof URLClassLoader ? SEARCH_PATH.get(loader) : null;
     if (searchPath == null) {
@@ -94,12 +97,23 @@ final class LoaderIdentity {
     }
     synchronized (LOCK_OF_URLS.get(searchPath)) {
       for (Object entry : (List<?>) URLS.get(searchPath)) {
-        if (entry instanceof URL url && !(url.getProtocol().equals("file") && url.getFile().endsWith("/"))) {
+        URL url = (URL) entry;
+        if (url != null && url.getProtocol().equals("file") && url.getFile().endsWith("/")) {
+          addFolder(url);
+        } else if (url != null) {
           urls.add(url.getFile());
         }
       }
     }
     return urls;
+  }
+
+  private void addFolder(URL url) {
+    try {
+      folders.add(SystemClassPath.fileOf(url));
+    } catch (IllegalStateException malformed) {
+      // The loader finds nothing there either.
+    }
   }
 
   private static String digest(String text) {

@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 import zygote.internal.AheadOfTime.LinkedClass;
 
@@ -31,6 +33,9 @@ final class LoaderPreloading {
           + "java.util.Map java.util.Map$Entry java.util.Objects java.util.Optional java.util.Set")
                  .split(" "));
 
+  private static final Pattern CLASS_IN_DESCRIPTOR = Pattern.compile("L([^;]+);");
+
+  private final Map<Class<?>, List<String>> namesInDescriptors = new HashMap<>();
   private final Map<String, Work> byKey = new LinkedHashMap<>();
 
   /** One loader, while its classes are being prepared. */
@@ -40,6 +45,8 @@ final class LoaderPreloading {
     final Map<String, Class<?>> defined = new LinkedHashMap<>();
     final Set<String> tried = new HashSet<>();
     final List<LinkedClass> linked = new ArrayList<>();
+    final Map<Class<?>, Set<Class<?>>> loadedByVerifier = new HashMap<>();
+    Set<Class<?>> recentlyFound = new HashSet<>();
     JarSearch files;
 
     Work(LoaderProfile profile) {
@@ -54,7 +61,11 @@ final class LoaderPreloading {
     /** Answers as the real loader did. For any other name there is no answer, so no class is verified on a guess. */
     Class<?> find(String name) {
       if (profile.digests.containsKey(name)) {
-        return define(name);
+        Class<?> type = define(name);
+        if (type != null) {
+          recentlyFound.add(type);
+        }
+        return type;
       }
       String source = profile.imports.get(name);
       if (LoaderProfile.BUILT_IN.equals(source)) {
@@ -76,6 +87,17 @@ final class LoaderPreloading {
         }
       }
       return defined.get(name);
+    }
+
+    /** The JVM asks for one of the loader's own classes every time, as long as its view does not have the class. */
+    void link(Class<?> type) {
+      recentlyFound = new HashSet<>();
+      if (!hasConflict(type) && Preloader.link(type)) {
+        loadedByVerifier.put(type, recentlyFound);
+        AheadOfTime.resolveConstants(type, this::isBasic);
+        linked.add(new LinkedClass(type, profile.hotMethods.get(type.getName())));
+      }
+      recentlyFound = new HashSet<>();
     }
 
     boolean isBasic(String name) {
@@ -132,24 +154,60 @@ final class LoaderPreloading {
   /** A loader constraint names two loaders, so every loader has its view before any class is linked. */
   private static void linkInViews(List<Work> all, int next) {
     if (next < all.size()) {
-      LoaderData.withView(all.get(next).donor, all.get(next).defined.values(), () -> linkInViews(all, next + 1));
+      LoaderData.withView(all.get(next).donor, List.of(), () -> linkInViews(all, next + 1));
       return;
     }
     for (Work work : all) {
-      work.defined.forEach((name, type) -> {
-        if (Preloader.link(type)) {
-          AheadOfTime.resolveConstants(type, work::isBasic);
-          work.linked.add(new LinkedClass(type, work.profile.hotMethods.get(name)));
-        }
-      });
+      work.defined.values().forEach(work::link);
     }
+  }
+
+  /**
+   * Returns whether the class, or a supertype, inherits a method from another loader whose descriptor names a class of
+   * its own loader. Linking would then set up a loader constraint that can fail, so it is left to the app.
+   */
+  private boolean hasConflict(Class<?> type) {
+    Work work = byKey.values().stream().filter(each -> each.donor == type.getClassLoader()).findAny().orElse(null);
+    if (work == null) {
+      return false;
+    }
+    for (Class<?> supertype : allSupertypesOf(type)) {
+      if (supertype.getClassLoader() != work.donor
+          && (namesInDescriptors.computeIfAbsent(supertype, LoaderPreloading::findNamesInDescriptors)
+                  .stream()
+                  .anyMatch(work.profile.digests::containsKey)
+              || hasConflict(supertype))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Set<Class<?>> allSupertypesOf(Class<?> type) {
+    List<Class<?>> direct = new ArrayList<>(List.of(type.getInterfaces()));
+    if (type.getSuperclass() != null) {
+      direct.add(type.getSuperclass());
+    }
+    Set<Class<?>> all = new HashSet<>(direct);
+    direct.forEach(supertype -> all.addAll(allSupertypesOf(supertype)));
+    return all;
+  }
+
+  private static List<String> findNamesInDescriptors(Class<?> type) {
+    return Stream.of(AheadOfTime.methodsOf(type))
+        .flatMap(method -> CLASS_IN_DESCRIPTOR.matcher(method.substring(method.indexOf('('))).results())
+        .map(match -> match.group(1))
+        .filter(name -> !name.startsWith("java."))
+        .distinct()
+        .toList();
   }
 
   private static void compile(Work work, Set<String> ambiguous) {
     List<Class<?>> visible = new ArrayList<>();
     work.defined.forEach((name, type) -> {
       boolean isSeenByCompiler = !ambiguous.contains(name) && findBuiltIn(name) == null;
-      work.donor.add(type, work.profile.digests.get(name), isSeenByCompiler);
+      work.donor.add(
+          type, work.profile.digests.get(name), isSeenByCompiler, work.loadedByVerifier.getOrDefault(type, Set.of()));
       if (isSeenByCompiler) {
         visible.add(type);
       }

@@ -77,8 +77,9 @@ final class LoaderRecord {
 
   /** Returns null for a class that is not to be recorded. */
   @CalledByNative
-  synchronized String digestOf(String name) {
-    return digests.get(name);
+  synchronized String digestOf(ClassLoader loader, String name) {
+    // A donor has only an unnamed module, and a package can be in only one of a loader's modules.
+    return AheadOfTime.loadedClass(loader, name).getModule().isNamed() ? null : digests.get(name);
   }
 
   private static boolean removeThoseIn(String jar, Set<String> names) {
