@@ -8,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 import zygote.internal.AheadOfTime.LinkedClass;
 
@@ -33,9 +31,7 @@ final class LoaderPreloading {
           + "java.util.Map java.util.Map$Entry java.util.Objects java.util.Optional java.util.Set")
                  .split(" "));
 
-  private static final Pattern CLASS_IN_DESCRIPTOR = Pattern.compile("L([^;]+);");
-
-  private final Map<Class<?>, List<String>> namesInDescriptors = new HashMap<>();
+  private final Overrides overrides = new Overrides();
   private final Map<String, Work> byKey = new LinkedHashMap<>();
 
   /** One loader, while its classes are being prepared. */
@@ -92,7 +88,7 @@ final class LoaderPreloading {
     /** The JVM asks for one of the loader's own classes every time, as long as its view does not have the class. */
     void link(Class<?> type) {
       recentlyFound = new HashSet<>();
-      if (!hasConflict(type) && Preloader.link(type)) {
+      if (!overrides.needLoaderConstraints(type) && Preloader.link(type)) {
         loadedByVerifier.put(type, recentlyFound);
         AheadOfTime.resolveConstants(type, this::isBasic);
         linked.add(new LinkedClass(type, profile.hotMethods.get(type.getName())));
@@ -160,46 +156,6 @@ final class LoaderPreloading {
     for (Work work : all) {
       work.defined.values().forEach(work::link);
     }
-  }
-
-  /**
-   * Returns whether the class, or a supertype, inherits a method from another loader whose descriptor names a class of
-   * its own loader. Linking would then set up a loader constraint that can fail, so it is left to the app.
-   */
-  private boolean hasConflict(Class<?> type) {
-    Work work = byKey.values().stream().filter(each -> each.donor == type.getClassLoader()).findAny().orElse(null);
-    if (work == null) {
-      return false;
-    }
-    for (Class<?> supertype : allSupertypesOf(type)) {
-      if (supertype.getClassLoader() != work.donor
-          && (namesInDescriptors.computeIfAbsent(supertype, LoaderPreloading::findNamesInDescriptors)
-                  .stream()
-                  .anyMatch(work.profile.digests::containsKey)
-              || hasConflict(supertype))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static Set<Class<?>> allSupertypesOf(Class<?> type) {
-    List<Class<?>> direct = new ArrayList<>(List.of(type.getInterfaces()));
-    if (type.getSuperclass() != null) {
-      direct.add(type.getSuperclass());
-    }
-    Set<Class<?>> all = new HashSet<>(direct);
-    direct.forEach(supertype -> all.addAll(allSupertypesOf(supertype)));
-    return all;
-  }
-
-  private static List<String> findNamesInDescriptors(Class<?> type) {
-    return Stream.of(AheadOfTime.methodsOf(type))
-        .flatMap(method -> CLASS_IN_DESCRIPTOR.matcher(method.substring(method.indexOf('('))).results())
-        .map(match -> match.group(1))
-        .filter(name -> !name.startsWith("java."))
-        .distinct()
-        .toList();
   }
 
   private static void compile(Work work, Set<String> ambiguous) {
