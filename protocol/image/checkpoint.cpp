@@ -18,6 +18,8 @@ std::string command_file(const std::string& folder) { return place_of_checkpoint
 
 }  // namespace
 
+void SavedCommand::remove(const std::string& folder) { ::unlink(command_file(folder).c_str()); }
+
 std::optional<SavedCommand> SavedCommand::read(const std::string& folder) {
   struct stat status {};
   if (::stat(folder.c_str(), &status) < 0 || !is_trusted(status)) return std::nullopt;

@@ -23,6 +23,7 @@ struct SavedCommand {
   static std::optional<SavedCommand> read(const std::string& folder);
   // Returns when the file is on the disk. Throws Error.
   void write(const std::string& folder) const;
+  static void remove(const std::string& folder);
 
   std::string java_home;
   std::string directory;

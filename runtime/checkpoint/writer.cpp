@@ -21,11 +21,16 @@ std::vector<Obstacle> try_to_write() {
   recipe.descriptors = std::move(found.descriptors);
   make_private_folder(recipe.place.folder);
   // In this order, a power cut never leaves one command's image beside another command.
-  if (SavedCommand::read(recipe.place.folder) != command) {
-    recipe.place.remove();
-    command.write(recipe.place.folder);
+  const ImagePlace place = recipe.place;
+  const std::optional<SavedCommand> earlier = SavedCommand::read(place.folder);
+  if (earlier != command) SavedCommand::remove(place.folder);
+  try {
+    write_image(kSocketOfWriter, std::move(recipe));
+  } catch (const Error&) {
+    if (earlier && earlier != command) earlier->write(place.folder);  // The earlier image is still there.
+    throw;
   }
-  write_image(kSocketOfWriter, std::move(recipe));
+  if (earlier != command) command.write(place.folder);
   return {};
 }
 

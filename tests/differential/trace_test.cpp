@@ -137,6 +137,7 @@ TEST_CASE("every file, provider list and property that a template reads has a tr
   for (const std::string& path : trace.read_by_template) {
     const auto matches = [&](std::string_view pattern) { return matches_pattern(pattern, with_numbers_as_n(path)); };
     const bool is_own = is_within(path, installation) || is_within(path, scratch.path()) || path == folder / "profile";
+    if (path == home + "/bin/java") continue;  // The template only makes sure that its JDK is not one of links.
     const bool is_treated = path.find("/META-INF/services/") != std::string::npos
                                 ? std::ranges::count(kResetProviders, file_name(path)) > 0
                                 : is_own || trace.is_watched(path) || std::ranges::any_of(kUnwatchedFiles, matches);
