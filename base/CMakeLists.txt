@@ -4,6 +4,7 @@ add_library(zygote_base STATIC
   file_stamp.cpp
   files.cpp
   lines.cpp
+  safe_folder.cpp
   text.cpp
   unix_socket.cpp
 )

@@ -73,6 +73,7 @@ void describe(auto& field, Config& config) {
   field("idle_timeout", config.idle_timeout);
   field("cache", config.cache);
   field("learn_seconds", config.learn_seconds);
+  field("build_timeout", config.build_timeout);
   field("on_demand", config.on_demand);
   field("log_level", config.log_level);
   field("allow", config.allow);

@@ -52,6 +52,7 @@ struct Config {
   std::string refusal_file;
   std::string cache;
   uint32_t learn_seconds = 20;
+  uint32_t build_timeout = 1800;  // in seconds
   std::optional<bool> on_demand;
   log::Level log_level = log::Level::kInfo;
 

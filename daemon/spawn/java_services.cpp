@@ -33,10 +33,10 @@ JavaServices::Service::Service(EventLoop& loop, std::shared_ptr<const Recipe> it
     : recipe(std::move(its_recipe)), log(loop, name_in_log(recipe->launch.request)), learning(loop) {}
 
 JavaServices::Builder::Builder(EventLoop& loop, std::shared_ptr<const Recipe> its_recipe)
-    : recipe(std::move(its_recipe)), log(loop, name_in_log(recipe->launch.request)) {}
+    : recipe(std::move(its_recipe)), log(loop, name_in_log(recipe->launch.request)), deadline(loop) {}
 
 JavaServices::~JavaServices() {
-  if (builder_ && builder_->has_started) builder_->child->end_with_descendants(SIGKILL);
+  if (builder_ && builder_->deadline.is_running()) builder_->child->end_with_descendants(SIGKILL);
 }
 
 // If the cache cannot be used, the service must still start. It then has zjava's folders, which are private too.
@@ -100,30 +100,37 @@ void JavaServices::start_next_build() {
   launch.request.detach = launch.request.outlives_daemon = false;
   launch.request.timeout_ms.reset();
   launch.request.ignored_signals.clear();
-  const auto fail = [this](std::string_view reason) {
-    log::warning(concat(name_in_log(builder_->recipe->launch.request), ": its builder has failed: ", reason));
-    end_build(false);
-  };
   try {
     AdmittedRequest admitted{.request = launch.request, .builds_image = true};
     if (builder.recipe->directory) admitted.descriptors.directory = duplicate(builder.recipe->directory.get());
     builder.preparation = planner_.prepare(admitted, keeper_.config());
+    const Child::Events events{.started = [this] { watch_started_builder(); },
+                               .failed = [this](const ChildFailure& failure) { fail_build(failure.message); },
+                               .exited =
+                                   [this](const ProcessEnd& end) {
+                                     if (WIFSIGNALED(end.wait_status)) return fail_build("it " + end.describe());
+                                     end_build(end.wait_status == 0);
+                                   }};
     builder.child = start_service_process(loop_, reaper_, std::move(launch), builder.preparation.plan.get(),
-                                          admitted.descriptors, builder.log,
-                                          {.started =
-                                               [&builder] {
-                                                 builder.has_started = true;
-                                                 builder.child->kill_descendants_on_exit();
-                                               },
-                                           .failed = [fail](const ChildFailure& failure) { fail(failure.message); },
-                                           .exited =
-                                               [this, fail](const ProcessEnd& end) {
-                                                 if (WIFSIGNALED(end.wait_status)) return fail("it " + end.describe());
-                                                 end_build(end.wait_status == 0);
-                                               }});
+                                          admitted.descriptors, builder.log, events);
   } catch (const Error& error) {
-    fail(error.what());
+    fail_build(error.what());
   }
+}
+
+// The service's account can stop its builder or hold its lock, and must not keep the other services waiting for ever.
+void JavaServices::watch_started_builder() {
+  builder_->child->kill_descendants_on_exit();
+  const uint32_t timeout = keeper_.config().build_timeout;
+  builder_->deadline.start(std::chrono::seconds(timeout), [this, timeout] {
+    builder_->child->end_with_descendants(SIGKILL);
+    fail_build(concat("it did not finish within ", timeout, " seconds (build_timeout)"));
+  });
+}
+
+void JavaServices::fail_build(std::string_view reason) {
+  log::warning(concat(name_in_log(builder_->recipe->launch.request), ": its builder has failed: ", reason));
+  end_build(false);
 }
 
 void JavaServices::end_build(bool has_succeeded) {

@@ -58,12 +58,14 @@ class JavaServices {
     ServiceLog log;
     Preparation preparation;
     std::unique_ptr<Child> child;
-    bool has_started = false;
+    Timer deadline;  // runs from the moment when the child has started
   };
 
   [[nodiscard]] ServiceOrder order_for(const SpawnRequest& request) const;
   void order_build(Build build);
   void start_next_build();
+  void watch_started_builder();
+  void fail_build(std::string_view reason);
   void end_build(bool has_succeeded);
 
   EventLoop& loop_;

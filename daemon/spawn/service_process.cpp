@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log/log.h"
+#include "base/safe_folder.h"
 #include "base/text.h"
 #include "base/unix_socket.h"
 #include "daemon/template/forked_child.h"
@@ -18,17 +19,6 @@
 #include "protocol/template/fingerprints.h"
 
 namespace zygote {
-namespace {
-
-// Other accounts may pass through the folder to their own, but cannot list it.
-void make_passable_folder(const std::filesystem::path& path) {
-  if (std::filesystem::exists(path)) return;
-  make_passable_folder(path.parent_path());
-  if (::mkdir(path.c_str(), 0700) < 0 && errno != EEXIST) throw_errno(concat("cannot create ", path.native()));
-  check(::chmod(path.c_str(), 0711), concat("cannot create ", path.native()));
-}
-
-}  // namespace
 
 ServiceLog::ServiceLog(EventLoop& loop, std::string name) : name_(std::move(name)) {
   std::array<int, 2> ends{};
@@ -82,13 +72,15 @@ std::unique_ptr<Child> start_service_process(EventLoop& loop, Reaper& reaper, Se
 // Only the daemon's own account can write to the folders above the result, so nobody can put a link in its place. The
 // daemon never looks inside it.
 std::string prepare_cache_of_account(const std::string& cache, uid_t account) {
-  const std::string root = std::filesystem::absolute(cache);
-  const std::string services = root + "/services";
-  make_passable_folder(services);
+  // Other accounts may pass through the folders to their own, but cannot list them.
+  constexpr mode_t kPassable = 0711;
+  const std::string root = make_safe_path(std::filesystem::absolute(cache), kPassable);
+  check_is_trusted_folder(root);
+  const std::string services = make_safe_path(root + "/services", kPassable);
+  check_is_trusted_folder(services);
   for (const std::string& folder : {root, services}) {
-    check_is_trusted_folder(folder);
     const auto mode = static_cast<mode_t>(std::filesystem::status(folder).permissions());
-    if (account != ::geteuid() && (mode & 0011U) != 0011U) ::chmod(folder.c_str(), mode | 0011U);
+    if (account != ::geteuid() && (mode & 0011U) != 0011U) set_folder_mode(folder, mode | 0011U);
   }
   std::string own = concat(services, '/', account);
   if (::mkdir(own.c_str(), 0700) < 0 && errno != EEXIST) throw_errno(concat("cannot create ", own));
@@ -96,7 +88,7 @@ std::string prepare_cache_of_account(const std::string& cache, uid_t account) {
   check(::lstat(own.c_str(), &status), concat("cannot examine ", own));
   if (!S_ISDIR(status.st_mode)) throw Error(concat(own, " is not a folder"));
   // A power cut may have come between the steps, so each is checked at every start.
-  if ((status.st_mode & 07777U) != 0700) check(::chmod(own.c_str(), 0700), concat("cannot protect ", own));
+  if ((status.st_mode & 07777U) != 0700) set_folder_mode(own, 0700);
   if (status.st_uid != account)
     check(::lchown(own.c_str(), account, static_cast<gid_t>(-1)), "cannot hand over " + own);
   return own;

@@ -9,6 +9,7 @@
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/jdk/boot_environment.h"
+#include "base/safe_folder.h"
 #include "base/text.h"
 #include "protocol/image/conditions.h"
 
@@ -74,6 +75,8 @@ CachedImage look_up_image(const Config& config, const TemplateSpec& spec) {
 
 std::string save_image(int socket, CachedImage cached) {
   const ImagePlace place = cached.recipe.place;
+  // Through a link, another user could make root create and remove files in a folder of their choice.
+  if (::geteuid() == 0 && !cached.is_of_zjava) make_safe_path(place.folder, 0700);
   make_private_folder(place.folder);
   check_is_trusted_folder(place.folder);
   const uint64_t bytes = write_image(socket, std::move(cached.recipe));

@@ -142,5 +142,35 @@ TEST_CASE("a service starts if its cache is read-only, and uses what that holds"
   CHECK(origin_of(Arguments{"-Xmx48m"} + with_checkpoint) == "java");
 }
 
+TEST_CASE("a root daemon follows its own link to the cache, but not another user's") {
+  if (!may_run_as_stranger()) return skip(kNeedsStrangers);
+  const ServiceRig rig;
+  const std::string target = rig.files.make_folder("target");
+  ::chmod(target.c_str(), 0700);
+  std::filesystem::create_symlink("target", rig.files / "cache");
+  REQUIRE(::lchown((rig.files / "cache").c_str(), kOther, kOther) == 0);
+  Command command = rig.java({"-jar", "probe.jar"}, account_options(kWeb));
+  ::chmod(rig.files.make_folder("own").c_str(), 01777);
+  command.env["ZYGOTE_DIR"] = rig.files / "own/zygote";
+  run(command);
+  rig.await_log("cannot use the cache: another user can change " + rig.files / "cache");
+  CHECK(std::filesystem::is_empty(target));
+  CHECK(std::filesystem::status(target).permissions() == std::filesystem::perms::owner_all);
+
+  REQUIRE(::lchown((rig.files / "cache").c_str(), 0, 0) == 0);
+  run(command);
+  CHECK(std::filesystem::exists(concat(target, "/services/", kWeb)));
+}
+
+TEST_CASE("a builder that never ends is killed, and the next one gets its turn") {
+  const ServiceRig rig(R"("build_timeout": 1,)");
+  const std::string stuck = printing_class("Stuck", "new java.util.concurrent.CompletableFuture<String>().join()");
+  pack(compile(rig.files, "classes", {{"Stuck.java", stuck}}), rig.files / "stuck.jar");
+  for (const char* argument : {"first", "second"}) {
+    REQUIRE(run(rig.java({"-Dzygote.service.warm_up=Stuck", "-cp", "probe.jar:stuck.jar", "Probe", argument})).ok());
+  }
+  rig.await_log("probe: its builder has failed: it did not finish within 1 seconds (build_timeout)", 2);
+}
+
 }  // namespace
 }  // namespace zygote::testing
