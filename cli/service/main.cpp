@@ -24,7 +24,15 @@ void drop_remains_of_app() {
   for (const int fd : numbered_entries("/proc/self/fd")) {
     if (fd >= kReservedDescriptors) ::close(fd);
   }
-  unblock_all_signals();
+}
+
+// A signal that came during the checkpoint is still pending, and must wait for the JVM's handler. A restored JVM's
+// threads have these four unblocked as before, whatever our mask is.
+void keep_signals_for_jvm() {
+  sigset_t kept{};
+  ::sigemptyset(&kept);
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) ::sigaddset(&kept, signal);
+  set_signal_mask(kept);
 }
 
 bool improve_next_start(const Service& service) {
@@ -36,7 +44,10 @@ bool improve_next_start(const Service& service) {
 int carry_out(const ServiceOrder& order) {
   using enum ServiceOrder::Task;
   ::fcntl(order.log, F_SETFD, FD_CLOEXEC);
-  if (order.task == kResume || order.task == kGiveUp) drop_remains_of_app();
+  if (order.task == kResume || order.task == kGiveUp) {
+    drop_remains_of_app();
+    keep_signals_for_jvm();
+  }
   if (!order.cache.empty()) keep_files_in(order.cache);
   const Service service(order);
   if (order.task == kCheck) {

@@ -8,6 +8,7 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/signal_mask.h"
 #include "base/text.h"
 #include "cli/service/checkpoint_trigger.h"
 #include "cli/service/read_ahead.h"
@@ -18,10 +19,6 @@
 
 namespace zygote {
 namespace {
-
-bool is_crac_option(const std::string& word) {
-  return word.starts_with("-XX:CRaCCheckpointTo=") || word.starts_with("-XX:CRaCRestoreFrom=");
-}
 
 // Only the options count, since one of the program's arguments may look the same.
 std::vector<std::string> without_crac_options(std::vector<std::string> words) {
@@ -67,6 +64,7 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
 // Takes a new checkpoint in the folder, if it can. It does not try if one has just proved useless, or the service would
 // begin again for ever.
 [[noreturn]] void start_afresh(const Service& service, const std::string& folder) {
+  if (service.order.task != Task::kRun) unblock_all_signals();  // No JVM is left to handle those that were kept for it.
   const bool must_restore = variable("ZYGOTE_REQUIRE_FORK") == "1";
   ServiceOrder order = service.order;
   order.words = without_crac_options(order.words);
@@ -91,11 +89,12 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
   try {
     const std::optional<SavedCommand> saved = SavedCommand::read(folder);
     if (!saved) throw Error("it has no checkpoint yet");
-    if (without_crac_options(saved->arguments) != without_crac_options(service.order.words) ||
-        saved->directory != canonical_path(".")) {
+    if (saved->java_home != service.order.java_home) throw Error("the daemon has another JDK now");
+    // An app that has just saved its checkpoint goes on, even if an argument file has changed since its start.
+    if (service.order.task == Task::kRun &&
+        (saved->directory != canonical_path(".") || saved->digest != digest_of_command(service.command()))) {
       throw Error("its command or its working directory has changed");
     }
-    if (saved->java_home != service.order.java_home) throw Error("the daemon has another JDK now");
     restore_service(service, folder, {});
   } catch (const Error& error) {
     service.log(concat("starts afresh: ", error.what()));

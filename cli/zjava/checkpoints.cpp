@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/digest.h"
 #include "base/environment.h"
 #include "base/files.h"
 #include "base/jdk/boot_environment.h"
@@ -27,6 +28,14 @@ RestoredApp app_of(const Jdk& jdk, const ToolCommand& command, JavaCommand parse
   app.program.shown_command_line.insert(app.program.shown_command_line.begin(), jdk.java());
   for (const std::string_view entry : all_variables()) app.environment.emplace_back(entry);
   return app;
+}
+
+std::string digest_of_parsed(JavaCommand parsed) {
+  std::erase_if(parsed.vm_options, is_crac_option);
+  const Program& program = parsed.program;
+  const std::vector<std::string> main{concat(static_cast<int>(program.mode)), program.target};
+  return digest_of(
+      binary::encode(std::vector{parsed.vm_options, parsed.agents, program.class_path, main, program.arguments}));
 }
 
 // A folder that will not do is better found now than when the app has warmed up.
@@ -67,6 +76,15 @@ std::string find_checkpoint_socket(pid_t app) {
 
 }  // namespace
 
+bool is_crac_option(const std::string& word) {
+  return word.starts_with("-XX:CRaCCheckpointTo=") || word.starts_with("-XX:CRaCRestoreFrom=");
+}
+
+std::string digest_of_command(const ToolCommand& command) {
+  const Jdk jdk = jdk_of_tool(find_real_tool(command));
+  return digest_of_parsed(parse_java_command(jdk, command.arguments, CommandKind::kUntilCheckpoint));
+}
+
 CheckpointedRun prepare_checkpointed_run(const ToolCommand& command, const std::string& folder) {
   const Jdk jdk = jdk_of_tool(find_real_tool(command));
   jdk.require_supported();
@@ -81,8 +99,11 @@ CheckpointedRun prepare_checkpointed_run(const ToolCommand& command, const std::
                                .library_path = variable("LD_LIBRARY_PATH")},
                       .folder = std::move(absolute_folder),
                       .conditions = std::move(conditions)};
+  run.command = {.java_home = jdk.home,
+                 .directory = canonical_path(".").value_or("/"),
+                 .digest = digest_of_parsed(parsed),
+                 .arguments = command.arguments};
   run.app = app_of(jdk, command, std::move(parsed));
-  run.command = {.java_home = jdk.home, .directory = canonical_path(".").value_or("/"), .arguments = command.arguments};
   return run;
 }
 

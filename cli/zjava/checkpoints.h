@@ -18,6 +18,11 @@ VerifiedImage verify_checkpoint(const std::string& folder);
 [[noreturn]] void restore_checkpoint(const ToolCommand& command, const std::string& folder, VerifiedImage verified,
                                      const WayOut& way_out, int spent_descriptor = -1);
 
+bool is_crac_option(const std::string& word);
+
+// Returns what SavedCommand::digest would be for a checkpoint of this command. Throws Error.
+std::string digest_of_command(const ToolCommand& command);
+
 // The message lists what is in the way, on several lines.
 class CheckpointRefused : public Error {
  public:

@@ -11,8 +11,9 @@
 namespace zygote {
 namespace {
 
-// The file is a list of fields, each followed by a NUL: this heading, the JDK, the directory and the arguments.
-constexpr std::string_view kCommandHeading = "zygote command 1";
+// The file is a list of fields, each followed by a NUL: this heading, the JDK, the directory, the digest and the
+// arguments.
+constexpr std::string_view kCommandHeading = "zygote command 2";
 
 std::string command_file(const std::string& folder) { return place_of_checkpoint(folder).file(".command"); }
 
@@ -24,12 +25,12 @@ std::optional<SavedCommand> SavedCommand::read(const std::string& folder) {
   struct stat status {};
   if (::stat(folder.c_str(), &status) < 0 || !is_trusted(status)) return std::nullopt;
   const std::vector<std::string> fields = split(read_trusted_file(command_file(folder)).value_or(""), '\0');
-  if (fields.size() < 4 || fields.front() != kCommandHeading || !fields.back().empty()) return std::nullopt;
-  return SavedCommand{fields[1], fields[2], {fields.begin() + 3, fields.end() - 1}};
+  if (fields.size() < 5 || fields.front() != kCommandHeading || !fields.back().empty()) return std::nullopt;
+  return SavedCommand{fields[1], fields[2], fields[3], {fields.begin() + 4, fields.end() - 1}};
 }
 
 void SavedCommand::write(const std::string& folder) const {
-  std::string text = concat(kCommandHeading, '\0', java_home, '\0', directory, '\0');
+  std::string text = concat(kCommandHeading, '\0', java_home, '\0', directory, '\0', digest, '\0');
   for (const std::string& argument : arguments) text += concat(argument, '\0');
   const std::string path = command_file(folder);
   const std::string draft = path + ".new";

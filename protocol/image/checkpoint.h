@@ -27,6 +27,7 @@ struct SavedCommand {
 
   std::string java_home;
   std::string directory;
+  std::string digest;  // of the command as java has understood it, with its argument files, variables and wildcards
   std::vector<std::string> arguments;  // java's
 
   bool operator==(const SavedCommand&) const = default;

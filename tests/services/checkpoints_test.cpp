@@ -1,9 +1,13 @@
 // A service takes its checkpoint, starts from it, and starts afresh when it no longer fits.
 
+#include <unistd.h>
+
 #include <csignal>
 #include <filesystem>
 
 #include "base/files.h"
+#include "base/paths.h"
+#include "base/signal_mask.h"
 #include "base/text.h"
 #include "tests/services/service_rig.h"
 #include "tests/support/proc.h"
@@ -118,6 +122,46 @@ TEST_CASE("a service runs on if the kernel refuses to restore its checkpoint") {
   Probe first(rig.java(words));
   output_of({.argv = {program("zygotectl"), "checkpoint", first.ask("pid")}});
   CHECK(Probe(rig.java(words, {"--seccomp", "no-moves"})).ask("origin") == "java");
+}
+
+TEST_CASE("a service's checkpoint does not fit once an argument file, a variable or a wildcard gives another command") {
+  const ServiceRig rig;
+  rig.files.write("options", "-Dcolor=red");
+  rig.files.write("lib/a.jar", read_file(rig.files / "probe.jar"));
+  Command command = rig.java({"-Dzygote.service.checkpoint=manual", "@options", "-cp", "lib/*", "Probe"});
+  {
+    Probe first(command);
+    output_of({.argv = {program("zygotectl"), "checkpoint", first.ask("pid")}});
+  }
+  rig.files.write("options", "-Dcolor=blue");
+  CHECK(Probe(command).ask("color") == "blue");
+  rig.files.write("options", "-Dcolor=red");
+  REQUIRE(Probe(command).ask("origin") == "checkpoint");
+
+  Command with_variable = command;
+  with_variable.env["JAVA_TOOL_OPTIONS"] = "-Xmx48m";
+  CHECK(Probe(with_variable).ask("heap") == "48");
+  rig.files.write("lib/b.jar", read_file(rig.files / "probe.jar"));
+  CHECK_THAT(Probe(command).ask("java.class.path"), contains("b.jar"));
+  rig.await_log("probe: starts afresh: its command or its working directory has changed", 3);
+}
+
+TEST_CASE("a SIGTERM that has come during a service's checkpoint reaches the JVM") {
+  const ServiceRig rig;
+  make_checkpoint_by_hand(rig);
+  // This is how the frozen app goes on.
+  Process resumed(
+      {.argv = {concat(parent_folder(program("zjava")), "/../lib/zygote/zygote-service"), "resume", default_jdk().home,
+                "", "-1", "0", "", "-XX:CRaCCheckpointTo=saved", "-XX:CRaCRestoreFrom=saved", "-jar", "probe.jar"},
+       .cwd = rig.files.path(),
+       .before_exec = [] {
+         block_all_signals();
+         ::kill(::getpid(), SIGTERM);
+       }});
+  REQUIRE(wait_until([&] { return has_ended(resumed.pid()); }));
+  const Result end = resumed.wait();
+  CHECK(end.exit_code() == 143);
+  CHECK(end.err.empty());
 }
 
 }  // namespace
