@@ -17,13 +17,13 @@
 namespace zygote::init {
 namespace {
 
-UniqueFd open_pidfd(pid_t pid) { return UniqueFd(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))); }
-
 void pass_credentials(int socket, int on) {
   check(::setsockopt(socket, SOL_SOCKET, SO_PASSCRED, &on, sizeof on), "cannot identify the zygote");
 }
 
 }  // namespace
+
+UniqueFd open_pidfd(pid_t pid) { return UniqueFd(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))); }
 
 bool AppHandle::is_supported() {
   return link_target(AT_FDCWD, "/proc/self") == concat(::getpid()) && open_pidfd(::getpid());

@@ -8,6 +8,9 @@
 
 namespace zygote::init {
 
+// Returns an empty descriptor, and sets errno, if that fails.
+UniqueFd open_pidfd(pid_t pid);
+
 // A proxy's own hold on its app, with which it can go on after the zygote has ended.
 //
 // A proxy has init's rights and the zygote may have fewer, so the proxy does not take the zygote's word for the pid. It

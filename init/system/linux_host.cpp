@@ -127,22 +127,37 @@ void LinuxHost::read_start_notices() {
       continue;
     }
     if (notice->is_app_verified) {
-      run->second.app = notice->app;
       proxies_[notice->app] = notice->sender;
+      watch_app(run->second, notice->app);
     }
     run->second.monitor->on_app_started(notice->app);
     events_.app_started(notice->sender, notice->app);
   }
 }
 
+// The app's session is ended as soon as the app ends. The proxy's end is too late for that: a zygote can reap the app
+// and hold back its reply until an unrelated process has got the pid.
+void LinuxHost::watch_app(Run& run, pid_t app) {
+  if (UniqueFd pidfd = open_pidfd(app)) {
+    run.app.emplace(loop_, app, std::move(pidfd)).end.on_readable([this, &run] { end_app(run); });
+  } else if (errno == ESRCH) {
+    end_session(app);
+  }
+}
+
+void LinuxHost::end_app(Run& run) {
+  if (!run.app) return;
+  const pid_t app = run.app->pid;
+  run.app.reset();
+  end_session(app);
+}
+
 void LinuxHost::on_service_end(pid_t pid, const ProcessEnd& end) {
   // The pipe may still hold a notice from this process, and the supervisor must learn of the start before the end.
   read_start_notices();
-  const Run& run = services_.at(pid);
-  if (run.app != 0) {
-    end_session(run.app);
-    proxies_.erase(run.app);
-  }
+  Run& run = services_.at(pid);
+  end_app(run);
+  std::erase_if(proxies_, [pid](const auto& entry) { return entry.second == pid; });
   end_session(pid);
   run.monitor->finish();
   const int wait_status = run.app_status.value_or(end.wait_status);

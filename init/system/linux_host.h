@@ -50,6 +50,16 @@ class LinuxHost final : public Host {
     bool owner_has_own_pids = false;  // the owner runs in a new pid namespace
   };
 
+  // A Java service's app, from when its proxy has verified it until it ends.
+  struct LiveApp {
+    LiveApp(EventLoop& loop, pid_t its_pid, UniqueFd its_pidfd)
+        : pid(its_pid), pidfd(std::move(its_pidfd)), end(loop, pidfd.get()) {}
+
+    pid_t pid;
+    UniqueFd pidfd;
+    Watch end;
+  };
+
   // One run of a service.
   struct Run {
     Run(Reaper& reaper, pid_t pid, std::function<void(const ProcessEnd&)> on_end,
@@ -58,7 +68,7 @@ class LinuxHost final : public Host {
 
     OwnedProcess process;
     std::unique_ptr<ServiceMonitor> monitor;
-    pid_t app = 0;                  // a Java service's app, if the proxy could verify it
+    std::optional<LiveApp> app;
     std::optional<int> app_status;  // set if init has reaped the app, which had outlived its zygote
   };
 
@@ -66,6 +76,8 @@ class LinuxHost final : public Host {
   pid_t launch_java(const ServiceSpec& service, const std::string& zygote, const PropertyLookup& lookup,
                     Provisions provisions);
   void read_start_notices();
+  void watch_app(Run& run, pid_t app);
+  void end_app(Run& run);
   void on_service_end(pid_t pid, const ProcessEnd& end);
   void on_orphan_end(pid_t pid, const ProcessEnd& end);
   void end_session(pid_t leader);

@@ -1,5 +1,10 @@
 // Stopping real JVMs, learning that they are ready, reporting on them, and keeping them through their zygote's end.
 
+#include <linux/sched.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <regex>
 
@@ -174,6 +179,38 @@ TEST_CASE("an app that has outlived its zygote logs to its own log, and not to t
   for (const char* verb : {"stop", "start", "wait"}) board.control({"service", verb, "zygote"});
   board.control({"service", "stop", "app"});
   CHECK_THAT(board.control({"logs", "app"}), contains(concat("| app[", app, "] I resident: bye\n")));
+}
+
+TEST_CASE("a process that has got the pid of a service's app is not killed when the service ends") {
+  LedgerBoard board;
+  board.init.boot(zygote_service() + " ready notify\nservice app Resident app.pid\n zygote\n oneshot\n");
+  pid_t app = board.init.await_pid("app.pid");
+  REQUIRE(board.await_ready("app") == app);
+  const std::vector<int> all = numbered_entries("/proc");
+  const auto proxy = std::ranges::find_if(all, [&](pid_t pid) {
+    return try_read_file(concat("/proc/", pid, "/comm")) == "init:app\n" &&
+           proc_status(pid, "PPid:") == concat(board.init.process().pid());
+  });
+  REQUIRE(proxy != all.end());
+  // A stopped proxy stands for a zygote that holds back its reply.
+  ::kill(*proxy, SIGSTOP);
+  ::kill(app, SIGKILL);
+  REQUIRE(wait_until([&] { return !process_exists(app); }));
+  REQUIRE(board.report("app").state == "running");
+
+  clone_args arguments{.exit_signal = SIGCHLD, .set_tid = reinterpret_cast<uintptr_t>(&app), .set_tid_size = 1};
+  const auto heir = static_cast<pid_t>(::syscall(SYS_clone3, &arguments, sizeof arguments));
+  if (heir == 0) {
+    ::alarm(60);
+    for (;;) ::pause();
+  }
+  ::kill(*proxy, SIGCONT);
+  if (heir < 0) return skip("cannot choose a pid");
+  board.init.await_state("app", "stopped");
+  ::kill(heir, SIGALRM);
+  int status = 0;
+  ::waitpid(heir, &status, 0);
+  CHECK(WTERMSIG(status) == SIGALRM);
 }
 
 }  // namespace
