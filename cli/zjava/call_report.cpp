@@ -1,11 +1,15 @@
 #include "cli/zjava/call_report.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdio>
 #include <functional>
 
 #include "base/environment.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -16,15 +20,28 @@
 namespace zygote {
 namespace {
 
+void write_own_entry(const UniqueFd& folder, std::string_view bytes) {
+  const ScopedUmask private_mode(077);
+  const std::string name = concat(::getpid());
+  const std::string draft = name + ".new";
+  const UniqueFd file(
+      check(::openat(folder.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), draft));
+  write_all(file.get(), bytes);
+  check(::renameat(folder.get(), draft.c_str(), folder.get(), name.c_str()), name);
+}
+
 void explain_if_asked(const std::function<ExplainedCall()>& describe) {
-  const std::string folder = variable(kExplainVariable).value_or("");
-  if (!folder.starts_with('/')) return;
+  const std::string path = variable(kExplainVariable).value_or("");
+  if (!path.starts_with('/')) return;
   try {
+    const UniqueFd folder = open_file(path, O_PATH | O_DIRECTORY | O_NOFOLLOW);
+    struct stat status {};
+    check(::fstat(folder.get(), &status), path);
+    if (status.st_uid != ::geteuid() || (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) return;
     ExplainedCall call = describe();
     call.started_ns = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
     const std::string bytes = binary::encode(call);
-    const ScopedUmask private_mode(077);
-    if (is_within_file_size_limit(bytes.size())) replace_file(concat(folder, '/', ::getpid()), bytes);
+    if (is_within_file_size_limit(bytes.size())) write_own_entry(folder, bytes);
   } catch (const Error&) {
     return;  // A daemon that the command has started may outlive the folder.
   }
@@ -41,7 +58,10 @@ void CallReport::note_hit(const std::string& target, RestoredApp& app, const Ima
   explain_if_asked([&] {
     const LaunchMode mode = app.program.mode;
     ExplainedCall call{.program = program,
-                       .image = image,
+                       .image = ExplainedImage{.key = image.key,
+                                               .class_path = image.class_path,
+                                               .preloaded_classes = image.preloaded_classes,
+                                               .is_warm = image.warmth.has_value()},
                        .can_have_warm_up = mode == LaunchMode::kClass || mode == LaunchMode::kJar,
                        .is_recorded = !app.profile.empty()};
     // The program has another name than its jar if that holds only a manifest, and so nothing to preload.

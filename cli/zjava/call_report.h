@@ -11,14 +11,23 @@
 
 namespace zygote {
 
-// `zygotectl explain` sets this to a folder. Each zjava leaves an encoded ExplainedCall there, named by its pid.
+// `zygotectl explain` sets this to a folder. Each zjava leaves an encoded ExplainedCall there, named by its pid. A
+// process may outlive the folder, or run as another user, so it writes only to a private folder of its own user.
 inline constexpr const char* kExplainVariable = "ZYGOTE_EXPLAIN";
+
+// This is only what `explain` shows of an image, whose options and variables may hold secrets.
+struct ExplainedImage {
+  std::string key;
+  std::vector<std::string> class_path;
+  uint64_t preloaded_classes = 0;
+  bool is_warm = false;
+};
 
 struct ExplainedCall {
   int64_t started_ns = 0;  // on CLOCK_MONOTONIC
   std::string program;
   // These are for a hit.
-  std::optional<ImageSummary> image;
+  std::optional<ExplainedImage> image;
   std::vector<std::string> class_path;  // absolute
   bool can_have_warm_up = false;
   bool is_recorded = false;  // whether the run adds to the profile; for a miss, that means that an image is ordered

@@ -80,13 +80,6 @@ std::optional<std::string> folder_under(const char* base_variable, const char* d
   return is_of_other_user(folder) ? std::nullopt : std::optional(concat(folder, '/', name));
 }
 
-std::string writable_folder(const std::optional<std::string>& usual, const char* name) {
-  if (usual && make_writable_folder(*usual)) return *usual;
-  std::string instead = concat(Folders().run(), '/', name);
-  make_private_folder(instead);
-  return instead;
-}
-
 }  // namespace
 
 std::optional<std::string> BuildFolder::recent_refusal() const {
@@ -130,10 +123,16 @@ void keep_files_in(std::string folder) { folder_given_by_caller = std::move(fold
 
 std::optional<std::string> cache_folder(const char* name) { return folder_under("XDG_CACHE_HOME", ".cache", name); }
 
-std::string writable_cache_folder(const char* name) { return writable_folder(cache_folder(name), name); }
+std::string writable_cache_folder(const char* name) {
+  if (const std::optional<std::string> usual = cache_folder(name); usual && make_writable_folder(*usual)) return *usual;
+  std::string instead = concat(Folders().run(), '/', name);
+  make_private_folder(instead);
+  return instead;
+}
 
-std::string writable_data_folder(const char* name) {
-  return writable_folder(folder_under("XDG_DATA_HOME", ".local/share", name), name);
+std::optional<std::string> writable_data_folder(const char* name) {
+  const std::optional<std::string> folder = folder_under("XDG_DATA_HOME", ".local/share", name);
+  return folder && make_writable_folder(*folder) ? folder : std::nullopt;
 }
 
 std::optional<std::string> base_folder(const char* name, const char* default_in_home) {

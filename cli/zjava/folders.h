@@ -55,8 +55,9 @@ std::optional<std::string> cache_folder(const char* name);
 // one in Folders::run() instead. Throws Error if that fails too.
 std::string writable_cache_folder(const char* name);
 
-// Is like writable_cache_folder(), for files that must outlast the cache. They go under XDG_DATA_HOME.
-std::string writable_data_folder(const char* name);
+// Is like writable_cache_folder(), for files that must outlast the cache. They go under XDG_DATA_HOME. Nothing takes
+// that folder's place, because after a reboot another user could create one of the same name in /tmp.
+std::optional<std::string> writable_data_folder(const char* name);
 
 // Returns an XDG base folder. That is the value of the variable `name` if it is an absolute path, and otherwise the
 // default under HOME.

@@ -46,8 +46,8 @@ bool is_shell_set_up() {
          jdk_behind_links(variable("JAVA_HOME").value_or(""));
 }
 
-Explanation explain_hit(const ExplainedCall& call, const ImageSummary& image) {
-  Explanation said{call.program, concat("ran from the ", image.warmth ? "warm " : "", "image ", image.key)};
+Explanation explain_hit(const ExplainedCall& call, const ExplainedImage& image) {
+  Explanation said{call.program, concat("ran from the ", image.is_warm ? "warm " : "", "image ", image.key)};
   said.details.push_back(concat(
       "preloaded: ", image.preloaded_classes, " classes",
       image.class_path.empty() ? "" : ", with " + counted(image.class_path.size(), "jar") + " of the class path"));
@@ -70,7 +70,7 @@ Explanation explain_hit(const ExplainedCall& call, const ImageSummary& image) {
     said.details.emplace_back(
         "faster: run it again; this run recorded its classes, and the image grows if it lacks many");
   }
-  if (!image.warmth && call.can_have_warm_up) {
+  if (!image.is_warm && call.can_have_warm_up) {
     said.details.emplace_back("faster: if it is a tool that you run often, try `zygotectl warm -- COMMAND`");
   }
   return said;

@@ -80,9 +80,10 @@ void control_service(const ClientOptions& options, const std::vector<std::string
 }
 
 void print_log(const ClientOptions& options, const std::vector<std::string>& operands) {
-  const ServiceReport service = report_of(find_init(options), operands[0]);
+  const PropertyClient init = find_init(options);
+  const ServiceReport service = report_of(init, operands[0]);
   if (service.log.empty()) throw Error(concat("service ", service.name, " has no log: it has console or log_size 0"));
-  LogFiles files(service.log);
+  LogFiles files(service.log, init.user());
   if (options.follow) files.follow(STDOUT_FILENO);
   files.copy_new_lines(STDOUT_FILENO);
 }

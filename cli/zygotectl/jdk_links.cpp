@@ -15,23 +15,22 @@
 #include "base/jdk/jdk.h"
 #include "base/jdk/linked_jdk.h"
 #include "base/paths.h"
+#include "base/safe_folder.h"
 #include "base/text.h"
 #include "cli/zjava/folders.h"
 
 namespace zygote {
 namespace {
 
-// Whoever may write to a folder can replace what is in it, unless the folder is sticky and that entry is not theirs.
-// Many systems give each user a group with the same number, and a umask that lets that group write.
-void require_safe_folder(const std::string& path, bool may_be_sticky) {
+constexpr std::string_view kAdviceOnFolder = "set XDG_DATA_HOME or ZYGOTE_DIR to a private folder";
+
+void require_safe_folder(const std::string& path, bool is_ancestor) {
   struct stat status {};
   check(::lstat(path.c_str(), &status), concat("cannot examine ", path));
-  const mode_t writers = S_IWOTH | (status.st_gid == ::geteuid() ? 0 : S_IWGRP);
-  const bool is_open = (status.st_mode & writers) != 0 && !(may_be_sticky && (status.st_mode & S_ISVTX) != 0);
   if (!S_ISDIR(status.st_mode)) throw Error(concat(path, " is not a folder"));
-  if (is_open || (status.st_uid != ::geteuid() && status.st_uid != 0)) {
-    throw Error(concat("another user can change ", path, ", and so could replace your java; make it private, or set ",
-                       "XDG_DATA_HOME or ZYGOTE_DIR to a private folder"));
+  if (can_others_change(status, is_ancestor)) {
+    throw Error(concat("another user can change ", path, ", and so could replace your java; make it private, or ",
+                       kAdviceOnFolder));
   }
 }
 
@@ -54,9 +53,10 @@ std::string folder_name_for(std::string_view home) {
 }  // namespace
 
 JdkLinks::JdkLinks() {
-  const std::string spelled = writable_data_folder("jdks");
-  const std::optional<std::string> canonical = canonical_path(spelled);
-  if (!canonical) throw_errno(concat("cannot use ", spelled));
+  const std::optional<std::string> spelled = writable_data_folder("jdks");
+  if (!spelled) throw Error(concat("you have no folder of your own that can hold the links; ", kAdviceOnFolder));
+  const std::optional<std::string> canonical = canonical_path(*spelled);
+  if (!canonical) throw_errno(concat("cannot use ", *spelled));
   folder_ = *canonical;
   for (std::string each = folder_; each != "/"; each = std::string(parent_folder(each))) {
     require_safe_folder(each, each != folder_);

@@ -17,9 +17,25 @@
 namespace zygote {
 namespace {
 
-UniqueFd open_log_if_present(const std::string& path) {
-  UniqueFd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file && errno != ENOENT) throw_errno(concat("cannot read ", path));
+// Init writes no log in such a folder, so whatever is there comes from someone else.
+UniqueFd open_folder_if_present(const std::string& path, uid_t user_of_init) {
+  UniqueFd folder(::open(path.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  if (!folder && errno == ENOENT) return folder;
+  struct stat status {};
+  if (!folder || ::fstat(folder.get(), &status) < 0) throw_errno(concat("cannot read ", path));
+  if ((status.st_uid != user_of_init && status.st_uid != 0) || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    throw Error(concat("another user could replace the files in ", path, ", so init keeps no log there"));
+  }
+  return folder;
+}
+
+UniqueFd open_log_if_present(const UniqueFd& folder, const std::string& path) {
+  const std::string name(file_name(path));
+  UniqueFd file(::openat(folder.get(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (!file && errno == ENOENT) return file;
+  struct stat status {};
+  if (!file || ::fstat(file.get(), &status) < 0) throw_errno(concat("cannot read ", path));
+  if (!S_ISREG(status.st_mode)) throw Error(concat(path, " is not a regular file"));
   return file;
 }
 
@@ -32,9 +48,11 @@ bool is_same_open_file(const UniqueFd& first, const UniqueFd& second) {
 }  // namespace
 
 void LogFiles::copy_new_lines(int output) {
+  const UniqueFd folder = open_folder_if_present(std::string(parent_folder(path_)), user_of_init_);
+  if (!folder) return;
   // The newer file is opened first. If init renames it just then, it is opened twice, and no file is missed.
-  UniqueFd newer = open_log_if_present(path_);
-  UniqueFd older = open_log_if_present(older_log(path_));
+  UniqueFd newer = open_log_if_present(folder, path_);
+  UniqueFd older = open_log_if_present(folder, older_log(path_));
   if (reading_) write_all(output, read_to_end(reading_.get()));
   if (is_same_open_file(reading_, newer)) return;
   for (UniqueFd* file : {&older, &newer}) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <string>
 
 #include "base/unique_fd.h"
@@ -10,7 +12,7 @@ namespace zygote {
 // who may do that. These functions throw Error.
 class LogFiles {
  public:
-  explicit LogFiles(std::string path) : path_(std::move(path)) {}
+  LogFiles(std::string path, uid_t user_of_init) : path_(std::move(path)), user_of_init_(user_of_init) {}
 
   // Writes what the log has gained since the last call.
   void copy_new_lines(int output);
@@ -19,6 +21,7 @@ class LogFiles {
 
  private:
   std::string path_;
+  uid_t user_of_init_;
   UniqueFd reading_;  // the file that was copied last, at the position where that copy ended
 };
 

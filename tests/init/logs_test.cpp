@@ -1,6 +1,7 @@
 // The logs that zygote-init keeps, and `zygotectl logs`.
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 #include <regex>
@@ -79,6 +80,23 @@ TEST_CASE("a log folder that others may write is refused, and the service still 
   CHECK(init.await_file("ran") == "yes");
   CHECK_THAT(init.log(), contains("cannot write the log of a: another user could replace"));
   CHECK_FALSE(std::filesystem::exists(init.folder() / "a.log"));
+  init.folder().write("a.log", "forged\n");
+  CHECK_THAT(run(logs_of(init, {"a"})).err, contains("another user could replace"));
+}
+
+TEST_CASE("only a regular file in a folder of init's is read as a log") {
+  RunningInit init;
+  init.boot("service a true\n", {"--log-dir", "kept"});
+  const std::string folder = init.folder().make_folder("kept");
+  const std::string log = folder + "/a.log";
+  ::chmod(folder.c_str(), 0700);
+  std::filesystem::create_symlink(init.folder().write("secret", "secret\n"), log);
+  CHECK_THAT(run(logs_of(init, {"a"})).err, contains("cannot read"));
+  std::filesystem::remove(log);
+  REQUIRE(::mkfifo(log.c_str(), 0600) == 0);
+  CHECK_THAT(run(logs_of(init, {"a"})).err, contains("is not a regular file"));
+  if (::chown(folder.c_str(), 1'900'001, 0) != 0) return skip("giving a folder away needs root");
+  CHECK_THAT(run(logs_of(init, {"a"})).err, contains("another user could replace"));
 }
 
 TEST_CASE("the logs' pipes do not use up init's descriptors") {

@@ -219,7 +219,7 @@ TEST_CASE("many shells can start at once, and a deleted folder comes back") {
   CHECK(run(in_shell(rig, script)) == Result{.out = "1\njavac\n3\n"});
 }
 
-TEST_CASE("the links go in a private folder under HOME, or beside the locks if there is no HOME") {
+TEST_CASE("the links go in a private folder under HOME, and never beside the locks") {
   const ZjavaRig rig(default_jdk());
   Command command = in_shell(rig, "umask 0; zygotectl env --print-home");
   command.env["ZYGOTE_DIR"] = std::nullopt;
@@ -228,7 +228,9 @@ TEST_CASE("the links go in a private folder under HOME, or beside the locks if t
   CHECK(parent_folder(home) == rig.folder() / ".local/share/zygote/jdks");
   CHECK(std::filesystem::status(home).permissions() == std::filesystem::perms::owner_all);
   command.env["HOME"] = std::nullopt;
-  CHECK(output_of(command).starts_with(rig.folder() / "zygote/jdks/"));
+  const Result homeless = run(command);
+  CHECK(homeless.out.empty());
+  CHECK_THAT(homeless.err, contains("set XDG_DATA_HOME or ZYGOTE_DIR to a private folder"));
 }
 
 TEST_CASE("env says what is wrong, and prints no command") {

@@ -1,5 +1,7 @@
 // `zygotectl explain` runs a command as it is, and then says how each of its JVMs started.
 
+#include <unistd.h>
+
 #include <csignal>
 
 #include "base/text.h"
@@ -75,6 +77,21 @@ TEST_CASE("explain names a script that stands between zjava and the JDK") {
   const std::string shim = rig.folder().write("shims/java", "#!/bin/sh\n", 0755);
   const Result result = run(in_shell(rig, "ZYGOTE_REQUIRE_FORK= PATH=$HOME/shims:$PATH zygotectl explain zjava Main"));
   CHECK_THAT(result.err, contains(concat("faster: have ", shim, " choose the JDK")));
+}
+
+TEST_CASE("zjava reports only to a private folder of its own user, and leaves out the options") {
+  const ZjavaRig rig(default_jdk());
+  const auto report_in = [&](const std::string& preparation) {
+    return output_of(in_shell(rig, concat("rm -rf told; ", preparation, R"sh(
+      ZYGOTE_EXPLAIN=$PWD/told zjava -Dpassword=sesame --version >/dev/null; find told/ -type f -exec cat {} +)sh")));
+  };
+  const std::string report = report_in("mkdir -m 700 told");
+  CHECK_FALSE(report.empty());
+  CHECK_THAT(report, !contains("sesame"));
+  CHECK(report_in("mkdir -m 777 told").empty());
+  CHECK(report_in("mkdir -m 700 target; ln -s target told").empty());
+  if (::geteuid() != 0) return skip("giving a folder away needs root");
+  CHECK(report_in("mkdir -m 700 told; chown 1900001 told").empty());
 }
 
 }  // namespace zygote::testing

@@ -64,6 +64,12 @@ bool readable_within(const UniqueFd& socket, std::chrono::milliseconds timeout) 
 
 PropertyClient::PropertyClient(std::string socket_path) : socket_path_(std::move(socket_path)) {}
 
+uid_t PropertyClient::user() const {
+  const UniqueFd socket = try_connect_unix(socket_path_);
+  if (!socket) throw_errno(concat("cannot reach init at ", socket_path_));
+  return peer_credentials(socket.get()).uid;
+}
+
 std::string PropertyClient::get(const std::string& name) const {
   const auto results = receive_property_reply(send_property_request(socket_path_, property_wire::kGet, name, ""));
   if (results.size() != 1) throw Error("init's answer holds no value");

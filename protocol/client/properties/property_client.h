@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <map>
 #include <optional>
@@ -33,6 +35,8 @@ class PropertyClient {
   [[nodiscard]] std::vector<ServiceStatus> services() const;
   // Says more about the same services.
   [[nodiscard]] std::vector<ServiceReport> reports() const;
+  // Asks the kernel which user init runs as.
+  [[nodiscard]] uid_t user() const;
 
   // Blocks until the property has the value. The value "*" matches anything but an empty string. Returns false if the
   // timeout expires first.
