@@ -157,7 +157,7 @@ TEST_CASE("a large block of malloc's can grow after a restore") {
   CHECK(rig.restore({"Saved", "Block"}) == "7 9");
 }
 
-TEST_CASE("a template with a library that is not the JDK's gets its anonymous memory back as such") {
+TEST_CASE("a library that is not the JDK's gets its anonymous memory back as such, and the JVM's is mapped") {
   const TempDir folder;
   const std::string config =
       folder.write("zygote.json", concat(R"({"native_libraries": [")", fixture_file("libvendor.so"), "\"]}"));
@@ -168,8 +168,8 @@ TEST_CASE("a template with a library that is not the JDK's gets its anonymous me
   const auto is_saved_code = [](const std::string& line) {
     return line.ends_with(".image") && line.find(" rwxp ") != std::string::npos;
   };
-  CHECK(std::ranges::none_of(split(read_file(concat("/proc/", daemon.status().template_pid, "/maps")), '\n'),
-                             is_saved_code));
+  CHECK(std::ranges::any_of(split(read_file(concat("/proc/", daemon.status().template_pid, "/maps")), '\n'),
+                            is_saved_code));
 }
 
 TEST_CASE("zygotectl builds a warm image ahead of time, and says what it holds") {
