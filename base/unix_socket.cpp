@@ -51,6 +51,14 @@ UniqueFd bind_unix(const std::string& path, int type, mode_t mode) {
   return socket;
 }
 
+UniqueFd listen_on_abstract_name(const std::string& name, int flags) {
+  const SocketName address(name);
+  UniqueFd socket(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0), "cannot create a socket"));
+  check(::bind(socket.get(), address.get(), address.size), concat("cannot listen on ", name));
+  check(::listen(socket.get(), SOMAXCONN), concat("cannot listen on ", name));
+  return socket;
+}
+
 std::pair<UniqueFd, UniqueFd> unix_socket_pair() {
   std::array<int, 2> ends{};
   check(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "cannot create a socket pair");

@@ -30,6 +30,9 @@ UniqueFd try_connect_unix(const std::string& path);
 // Creates the socket's file with exactly this mode, whatever the umask is. `type` is SOCK_STREAM or the like.
 UniqueFd bind_unix(const std::string& path, int type, mode_t mode);
 
+// Returns a listening stream socket for a name that starts with @. `flags` may be SOCK_NONBLOCK.
+UniqueFd listen_on_abstract_name(const std::string& name, int flags = 0);
+
 std::pair<UniqueFd, UniqueFd> unix_socket_pair();
 ucred peer_credentials(int socket);
 // Returns the peer's supplementary groups, sorted.

@@ -35,14 +35,6 @@ UniqueFd claim(const std::string& path, mode_t mode) {
 }
 
 // Such a socket has no mode, so only the policy keeps other users out.
-UniqueFd listen_without_file(const std::string& name) {
-  const SocketName address(name);
-  UniqueFd socket(check(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot create a socket"));
-  check(::bind(socket.get(), address.get(), address.size), concat("cannot listen on ", name));
-  check(::listen(socket.get(), SOMAXCONN), concat("cannot listen on ", name));
-  return socket;
-}
-
 }  // namespace
 
 Listener::OwnSocket::OwnSocket(const Listener& listener, mode_t file_mode)
@@ -54,7 +46,7 @@ Listener::Listener(EventLoop& loop, std::string path, mode_t mode, Acceptor::OnC
     : loop_(loop), path_(std::move(path)), on_connection_(std::move(on_connection)) {
   const bool is_abstract = path_.starts_with('@');
   if (is_abstract || is_inherited_socket(path_)) {
-    adopted_ = is_abstract ? listen_without_file(path_) : adopt_socket(path_);
+    adopted_ = is_abstract ? listen_on_abstract_name(path_) : adopt_socket(path_);
     adopted_acceptor_.emplace(loop_, adopted_.get(), on_connection_);
   } else {
     lock_ = claim(path_, mode);

@@ -40,13 +40,9 @@ void serve_clients(const UniqueFd& listener, Checkpointer& checkpointer) {
 }  // namespace
 
 void listen_for_checkpoint_requests(Checkpointer& checkpointer) {
-  constexpr std::string_view kFailure = "cannot listen for zygotectl checkpoint";
   uint64_t number = 0;
-  check(getentropy(&number, sizeof number), kFailure);
-  const SocketName name(concat('@', kCheckpointSocketPrefix, number));
-  UniqueFd listener(check(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), kFailure));
-  check(bind(listener.get(), name.get(), name.size), kFailure);
-  check(listen(listener.get(), SOMAXCONN), kFailure);
+  check(getentropy(&number, sizeof number), "cannot listen for zygotectl checkpoint");
+  UniqueFd listener = listen_on_abstract_name(concat('@', kCheckpointSocketPrefix, number), SOCK_NONBLOCK);
   std::thread(serve_clients, std::move(listener), std::ref(checkpointer)).detach();
 }
 
