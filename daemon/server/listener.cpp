@@ -34,7 +34,6 @@ UniqueFd claim(const std::string& path, mode_t mode) {
   return lock;
 }
 
-// Such a socket has no mode, so only the policy keeps other users out.
 }  // namespace
 
 Listener::OwnSocket::OwnSocket(const Listener& listener, mode_t file_mode)
@@ -44,6 +43,7 @@ Listener::OwnSocket::OwnSocket(const Listener& listener, mode_t file_mode)
 
 Listener::Listener(EventLoop& loop, std::string path, mode_t mode, Acceptor::OnConnection on_connection)
     : loop_(loop), path_(std::move(path)), on_connection_(std::move(on_connection)) {
+  // An abstract socket has no mode, so only the policy keeps other users out.
   const bool is_abstract = path_.starts_with('@');
   if (is_abstract || is_inherited_socket(path_)) {
     adopted_ = is_abstract ? listen_on_abstract_name(path_) : adopt_socket(path_);
