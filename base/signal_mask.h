@@ -7,6 +7,9 @@
 
 namespace zygote {
 
+// The JVM shuts down on these signals. It leaves one ignored if it is ignored when the JVM starts.
+constexpr bool is_shutdown_signal(int signal) { return signal == SIGHUP || signal == SIGINT || signal == SIGTERM; }
+
 inline sigset_t all_signals() {
   sigset_t all{};
   ::sigfillset(&all);

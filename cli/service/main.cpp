@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
-#include "base/signal_mask.h"
 #include "cli/service/check.h"
 #include "cli/service/service_checkpoint.h"
 #include "cli/service/service_image.h"
@@ -18,21 +17,12 @@
 namespace zygote {
 namespace {
 
-// The app that executed us was frozen, with all signals blocked. Its own descriptors are those from
-// kReservedDescriptors on, and Java does not make them close-on-exec.
+// The app that executed us was frozen, with all signals blocked. They stay so until the restore has brought back
+// its handlers. Its own descriptors are those from kReservedDescriptors on, and Java does not make them close-on-exec.
 void drop_remains_of_app() {
   for (const int fd : numbered_entries("/proc/self/fd")) {
     if (fd >= kReservedDescriptors) ::close(fd);
   }
-}
-
-// A signal that came during the checkpoint is still pending, and must wait for the JVM's handler. A restored JVM's
-// threads have these four unblocked as before, whatever our mask is.
-void keep_signals_for_jvm() {
-  sigset_t kept{};
-  ::sigemptyset(&kept);
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) ::sigaddset(&kept, signal);
-  set_signal_mask(kept);
 }
 
 bool improve_next_start(const Service& service) {
@@ -44,10 +34,7 @@ bool improve_next_start(const Service& service) {
 int carry_out(const ServiceOrder& order) {
   using enum ServiceOrder::Task;
   ::fcntl(order.log, F_SETFD, FD_CLOEXEC);
-  if (order.task == kResume || order.task == kGiveUp) {
-    drop_remains_of_app();
-    keep_signals_for_jvm();
-  }
+  if (order.task == kResume || order.task == kGiveUp) drop_remains_of_app();
   if (!order.cache.empty()) keep_files_in(order.cache);
   const Service service(order);
   if (order.task == kCheck) {

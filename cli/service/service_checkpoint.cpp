@@ -58,13 +58,14 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
   if (service.order.task == Task::kRun) service.log("starts from its checkpoint");
   const std::vector<std::string> give_up = command_to_go_on(service.order, Task::kGiveUp);
   restore_checkpoint({.tool = "java", .arguments = std::move(words)}, folder, std::move(checkpoint),
-                     {.program = give_up.front(), .arguments = give_up}, service.order.log);
+                     {.program = give_up.front(), .arguments = give_up}, service.order.log,
+                     service.order.task == Task::kResume);
 }
 
 // Takes a new checkpoint in the folder, if it can. It does not try if one has just proved useless, or the service would
 // begin again for ever.
 [[noreturn]] void start_afresh(const Service& service, const std::string& folder) {
-  if (service.order.task != Task::kRun) unblock_all_signals();  // No JVM is left to handle those that were kept for it.
+  if (service.order.task == Task::kResume) unblock_all_signals();  // No JVM is left to handle those that are pending.
   const bool must_restore = variable("ZYGOTE_REQUIRE_FORK") == "1";
   ServiceOrder order = service.order;
   order.words = without_crac_options(order.words);

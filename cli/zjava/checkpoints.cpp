@@ -123,7 +123,7 @@ VerifiedImage verify_checkpoint(const std::string& folder) {
 }
 
 void restore_checkpoint(const ToolCommand& command, const std::string& folder, VerifiedImage verified,
-                        const WayOut& way_out, int spent_descriptor) {
+                        const WayOut& way_out, int spent_descriptor, bool unblocks_signals) {
   const ImagePlace place = place_of_checkpoint(folder);
   const ImageSummary& summary = verified.image.tables.summary;
   const Jdk jdk{.home = summary.java_home};
@@ -137,6 +137,7 @@ void restore_checkpoint(const ToolCommand& command, const std::string& folder, V
   parsed.program.properties = new_properties(parsed, summary);
   RestoredApp app = app_of(jdk, command, std::move(parsed));
   app.spent_descriptor = spent_descriptor;
+  app.unblocks_signals = unblocks_signals;
 
   // The first restore notes which pages it writes as it begins, and later ones copy those before the thaw.
   const std::string heading = verified.image.digest + '\n';

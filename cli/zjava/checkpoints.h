@@ -14,9 +14,9 @@ namespace zygote {
 CheckpointedRun prepare_checkpointed_run(const ToolCommand& command, const std::string& folder);
 [[noreturn]] void start_checkpointed_run(const CheckpointedRun& run);
 VerifiedImage verify_checkpoint(const std::string& folder);
-// `spent_descriptor` is as in RestoredApp.
+// The last two parameters are as in RestoredApp.
 [[noreturn]] void restore_checkpoint(const ToolCommand& command, const std::string& folder, VerifiedImage verified,
-                                     const WayOut& way_out, int spent_descriptor = -1);
+                                     const WayOut& way_out, int spent_descriptor = -1, bool unblocks_signals = false);
 
 bool is_crac_option(const std::string& word);
 

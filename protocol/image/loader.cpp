@@ -228,6 +228,7 @@ void restore_image(VerifiedImage verified, std::optional<RestoredApp> app, const
                    std::string_view working_set) {
   const ImageTables& tables = verified.image.tables;
   const bool becomes_app = app.has_value();
+  const bool unblocks_signals = app && app->unblocks_signals;
   const std::string payload = encode_restored_state(verified, std::move(app));
   const std::vector<MemoryRegion> present = parse_memory_map(read_file("/proc/self/maps"));
   const std::vector<AddressRange> kernel_mappings = matching_kernel_mappings(tables, present);
@@ -264,7 +265,8 @@ void restore_image(VerifiedImage verified, std::optional<RestoredApp> app, const
                        .entry = static_cast<uintptr_t>(tables.entry.function),
                        .handover = handover};
   Trampoline* const trampoline = area.install_trampoline();
-  handover->blocked_signals = block_all_signals();
+  const sigset_t mask = block_all_signals();
+  if (!unblocks_signals) handover->blocked_signals = mask;
   trampoline(script);
   std::abort();
 }

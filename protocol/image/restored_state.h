@@ -35,6 +35,8 @@ struct RestoredApp {
   std::optional<DaemonLink> daemon;
   // The caller needs this one only if the restore throws, and the app must not have it.
   int32_t spent_descriptor = -1;
+  // The caller has blocked all signals only until the app has its handlers again. The app gets an empty mask.
+  bool unblocks_signals = false;
 };
 
 // In zjava's `java -version` and `java --version`, the option takes the place of the main class.

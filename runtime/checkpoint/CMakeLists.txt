@@ -3,7 +3,6 @@ add_library(zygote_checkpoint STATIC
   checkpoint.cpp
   checkpointed_run.cpp
   critical_gate.cpp
-  ignored_signals.cpp
   inspection.cpp
   listener.cpp
   openers.cpp

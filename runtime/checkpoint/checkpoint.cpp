@@ -68,7 +68,6 @@ Checkpointer::Checkpointer(CheckpointedRun run) : run_(std::move(run)) { the_che
 Checkpointer& Checkpointer::instance() { return *the_checkpointer; }
 
 void Checkpointer::install(JNIEnv* env) {
-  ignored_signals_.ignore();
   install_critical_gate(env);
   register_jni_procs(env, std::array{REG_JNI(register_zygote_internal_Checkpoint)});
   internal::Checkpoint::install(env, TemplateContext::instance().java.get());
@@ -77,10 +76,8 @@ void Checkpointer::install(JNIEnv* env) {
 void Checkpointer::serve() {
   for (bool is_restored = false; !is_restored; has_thawed_.release()) {
     may_freeze_.acquire();
-    ignored_signals_.stop_ignoring();
     end_ = freeze_for_checkpoint(survey_, plan_, std::chrono::seconds(10));
     is_restored = end_.handover != nullptr;
-    if (!is_restored) ignored_signals_.ignore();
   }
   wake_timed_waits();
   is_repaired_.acquire();
@@ -125,6 +122,7 @@ std::vector<Obstacle> Checkpointer::take(JNIEnv* env) {
            .writer_socket = writer_socket.release(),
            .descriptor_limit = limit_of_descriptor_numbers(),
            .client = client_,
+           .ignored_by_caller = ignored_by_caller_,
            .attach_socket = attach_socket.c_str(),
            .successor = run_.successor.empty() ? nullptr : successor.data(),
            .environment_of_successor = environment.data()};
@@ -196,6 +194,10 @@ namespace internal {
 bool Checkpoint::closeCriticalGate(JNIEnv* /*env*/) { return close_critical_gate(); }
 
 void Checkpoint::openCriticalGate(JNIEnv* /*env*/) { open_critical_gate(); }
+
+void Checkpoint::holdSignals(JNIEnv* /*env*/) { hold_signals(); }
+
+void Checkpoint::releaseSignals(JNIEnv* /*env*/) { release_signals(); }
 
 void Checkpoint::freeze(JNIEnv* env) {
   for (const Obstacle& obstacle : Checkpointer::instance().take(env)) {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "protocol/image/checkpoint.h"
-#include "runtime/checkpoint/ignored_signals.h"
 #include "runtime/checkpoint/writer.h"
 #include "runtime/fork/frozen/checkpoint_freeze.h"
+#include "runtime/fork/frozen/checkpoint_signals.h"
 
 namespace zygote {
 
@@ -24,7 +24,7 @@ class Checkpointer {
   [[nodiscard]] const CheckpointedRun& run() const { return run_; }
 
   // Makes jdk.crac work. Throws Error or jni::PendingException.
-  void install(JNIEnv* env);
+  static void install(JNIEnv* env);
 
   // Call this on the first thread.
   [[noreturn]] void serve();
@@ -42,7 +42,7 @@ class Checkpointer {
   void continue_as_restored_app(JNIEnv* env, const Handover& handover) const;
 
   const CheckpointedRun run_;
-  IgnoredSignals ignored_signals_;
+  const sigset_t ignored_by_caller_ = ignored_signals();
   std::atomic<int> client_ = -1;
 
   std::binary_semaphore may_freeze_{0};

@@ -49,7 +49,7 @@ CheckpointedRun read_run(std::string_view descriptor) {
 void start_app(JNIEnv* env, TemplateContext& context, Checkpointer& checkpointer) {
   const RestoredApp& app = checkpointer.run().app;
   boot_template(env, context);
-  checkpointer.install(env);
+  Checkpointer::install(env);
   internal::Template::prepareToFreeze(env, context.java.get(), false);
   internal::Template::watchLateProperties(env, context.java.get());
   context.tiers->forget_workloads();

@@ -57,15 +57,13 @@ void place_descriptors(std::map<int, UniqueFd> numbered) {
   for (const auto& [number, descriptor] : numbered) check(dup2(descriptor.get(), number), "descriptors");
 }
 
-// Ignores the signals that the caller ignores, as far as java would. The JVM leaves SIGHUP, SIGINT and SIGTERM ignored
-// if they are ignored when it starts. For any other signal that it needs, it installs its handler regardless.
+// Ignores the signals that the caller ignores, as far as java would. The JVM installs its handler regardless for any
+// signal that it needs, except for the shutdown signals.
 void ignore_signals(std::span<const int> signals) {
   for (const int signal : signals) {
     struct sigaction current {};
     if (sigaction(signal, nullptr, &current) < 0) continue;
-    if (current.sa_handler == SIG_DFL || signal == SIGHUP || signal == SIGINT || signal == SIGTERM) {
-      (void)std::signal(signal, SIG_IGN);
-    }
+    if (current.sa_handler == SIG_DFL || is_shutdown_signal(signal)) (void)std::signal(signal, SIG_IGN);
   }
 }
 

@@ -1,6 +1,7 @@
 # Runs while the VM's threads are stopped, any of which may hold a lock: system calls only.
 add_library(zygote_frozen STATIC
   frozen/checkpoint_freeze.cpp
+  frozen/checkpoint_signals.cpp
   frozen/fork_server.cpp
   frozen/held_locks.cpp
   frozen/parking.cpp

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::string_view kLockFree =
     // System calls
-    "_exit clone close dup2 dup3 execv execve fcntl64 fstat64 getdents64 getpid gettid ioctl lseek64 madvise mount "
-    "open64 prctl "
+    "_exit clone close dup2 dup3 execv execve fcntl64 fstat64 getdents64 getpid gettid ioctl kill lseek64 madvise "
+    "mount open64 prctl "
     "pthread_sigmask "
     "recv recvmsg sched_setscheduler send sendmsg setpriority setsid sigaction socket syscall tgkill unlink unshare "
     "usleep waitpid "

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <thread>
 
 #include "base/files.h"
 #include "base/paths.h"
@@ -25,10 +26,11 @@ void await_restore(pid_t app) {
 
 // Makes the checkpoint with zjava, in the folder "saved". Returns the app's answer to "boot".
 std::string make_checkpoint_by_hand(const ServiceRig& rig) {
-  Probe app(
-      {.argv = {program("zjava"), "-XX:CRaCCheckpointTo=saved", "-Xmx48m", "-Dcolor=red", "-jar", "probe.jar", "a"},
-       .env = {{"PATH", default_jdk().home + "/bin"}},
-       .cwd = rig.files.path()});
+  rig.files.write("options", "-Dshape=round");
+  Probe app({.argv = {program("zjava"), "-XX:CRaCCheckpointTo=saved", "-Xmx48m", "-Dcolor=red", "@options", "-jar",
+                      "probe.jar", "a"},
+             .env = {{"PATH", default_jdk().home + "/bin"}},
+             .cwd = rig.files.path()});
   std::string boot = app.ask("boot");
   output_of({.argv = {program("zygotectl"), "checkpoint", app.ask("pid")}});
   return boot;
@@ -144,6 +146,82 @@ TEST_CASE("a service's checkpoint does not fit once an argument file, a variable
   rig.files.write("lib/b.jar", read_file(rig.files / "probe.jar"));
   CHECK_THAT(Probe(command).ask("java.class.path"), contains("b.jar"));
   rig.await_log("probe: starts afresh: its command or its working directory has changed", 3);
+}
+
+TEST_CASE("a service that names only a checkpoint restores it, whatever the saved command would mean today") {
+  const ServiceRig rig;
+  const std::string boot = make_checkpoint_by_hand(rig);
+  rig.files.write("options", "-Dshape=square");
+  Probe service(rig.java({"-XX:CRaCRestoreFrom=saved"}));
+  CHECK(service.ask("boot") == boot);
+  CHECK(service.ask("shape") == "round");
+}
+
+const Arguments& manual_checkpoint() {
+  static const Arguments kWords{"-Dzygote.service.checkpoint=manual", "-jar", "probe.jar"};
+  return kWords;
+}
+
+TEST_CASE("a service handles and ignores the same signals before, during and after its checkpoint") {
+  const ServiceRig rig("", EACH_JDK());
+  Command command = without_fallback(rig.java(manual_checkpoint()));
+  command.before_exec = [] {
+    for (const int signal : {SIGHUP, SIGUSR1, SIGALRM}) static_cast<void>(std::signal(signal, SIG_IGN));
+  };
+  Probe first(command);
+  first.ask("count signals");
+  const pid_t pid = first.pid();
+  REQUIRE(first.ask("origin") == "template");
+  const auto treatment = [pid] {
+    return Arguments{proc_status(pid, "SigIgn:"), proc_status(pid, "SigCgt:"), proc_status(pid, "SigBlk:")};
+  };
+  const Arguments before = treatment();
+  {
+    const std::jthread sender([pid](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+        for (const int signal : {SIGHUP, SIGUSR1, SIGALRM}) ::kill(pid, signal);
+      }
+    });
+    output_of({.argv = {program("zygotectl"), "checkpoint", concat(pid)}});
+    await_restore(pid);
+    CHECK(first.ask("origin") == "checkpoint");
+  }
+  CHECK(treatment() == before);
+  CHECK(wait_until([&] { return first.ask("signals") != "0"; }));
+
+  // This caller ignores nothing.
+  Probe second(without_fallback(rig.java(manual_checkpoint())));
+  ::kill(second.pid(), SIGHUP);
+  CHECK(second.client().wait().exit_code() == 128 + SIGHUP);
+}
+
+TEST_CASE("a signal that comes during a service's checkpoint is handled once, and not again at later starts") {
+  const ServiceRig rig("", EACH_JDK());
+  const Command command = without_fallback(rig.java(manual_checkpoint()));
+  Probe first(command);
+  const pid_t pid = first.pid();
+  first.ask("count signals");
+  first.ask("signal in checkpoint");
+  output_of({.argv = {program("zygotectl"), "checkpoint", concat(pid)}});
+  await_restore(pid);
+  CHECK(wait_until([&] { return first.ask("signals") == "1"; }));
+
+  Probe second(command);
+  CHECK(second.ask("origin") == "checkpoint");
+  CHECK(second.ask("signals") == "0");
+}
+
+TEST_CASE("a service that has begun to shut down takes no checkpoint") {
+  const ServiceRig rig;
+  Probe service(without_fallback(rig.java(manual_checkpoint())));
+  const pid_t pid = service.pid();
+  service.ask("linger");
+  ::kill(pid, SIGTERM);
+  REQUIRE(service.client().read_line() == "lingering");
+  CHECK_THAT(run({.argv = {program("zygotectl"), "checkpoint", concat(pid)}}).err,
+             contains("a shutdown that has begun"));
+  CHECK(rig.cached(".image").empty());
+  ::kill(pid, SIGKILL);
 }
 
 TEST_CASE("a SIGTERM that has come during a service's checkpoint reaches the JVM") {

@@ -11,6 +11,7 @@
 
 #include "base/signal_mask.h"
 #include "protocol/image/checkpoint.h"
+#include "runtime/fork/frozen/checkpoint_signals.h"
 #include "runtime/fork/frozen/movable_clock.h"
 #include "runtime/fork/frozen/snapshot.h"
 
@@ -50,6 +51,8 @@ CheckpointEnd freeze_for_checkpoint(const ProcessSurvey& survey, const Checkpoin
   const pid_t writer = result == FreezeResult::kFrozen ? start_writer(plan) : -1;
   close(plan.writer_socket);
   if (writer > 0) {
+    make_held_signals_pending();
+    const sigset_t ignored = stop_ignoring(plan.ignored_by_caller);
     const SnapshotEnd end = hold_still_for_snapshot(plan.own_socket);
     if (end.handover != nullptr) {
       movable_clock.continue_from_freeze();
@@ -59,6 +62,7 @@ CheckpointEnd freeze_for_checkpoint(const ProcessSurvey& survey, const Checkpoin
     }
     // Until it has ended, the writer keeps the app's ports in use.
     TEMP_FAILURE_RETRY(waitpid(writer, nullptr, 0));
+    ignore_again(ignored);
     if (end.was_answered) exit_after_checkpoint(plan);
   }
   cancel_freeze();

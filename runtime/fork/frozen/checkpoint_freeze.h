@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <csignal>
 
 #include "runtime/fork/frozen/fork_server.h"
 #include "runtime/fork/frozen/parking.h"
@@ -19,6 +20,7 @@ struct CheckpointPlan {
   int writer_socket = -1;    // The call closes this one.
   int descriptor_limit = 0;  // No descriptor's number is as high.
   int client = -1;           // who has asked for the checkpoint, if anyone
+  sigset_t ignored_by_caller{};
   const char* attach_socket = nullptr;
   char* const* successor = nullptr;  // a command to execute instead of exiting
   char* const* environment_of_successor = nullptr;

@@ -12,6 +12,7 @@
 #include <climits>
 #include <cstring>
 
+#include "base/signal_mask.h"
 #include "base/unique_fd.h"
 #include "protocol/image/snapshot_offer.h"
 #include "runtime/fork/frozen/parking.h"
@@ -59,12 +60,11 @@ void save_process_state() {
   saved_state.first_thread = save_kernel_state();
 }
 
-// The JVM leaves SIGHUP, SIGINT and SIGTERM ignored if they are ignored when it starts.
 void restore_signal_action(int signal, const SignalAction& action) {
   if (action.handler == SIG_DFL) return;
   SignalAction inherited;
   change_signal_action(signal, &action, &inherited);
-  if (inherited.handler == SIG_IGN && (signal == SIGHUP || signal == SIGINT || signal == SIGTERM)) {
+  if (inherited.handler == SIG_IGN && is_shutdown_signal(signal)) {
     change_signal_action(signal, &inherited, nullptr);
   }
 }

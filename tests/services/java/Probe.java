@@ -25,6 +25,10 @@ public final class Probe {
         case "pid" -> Long.toString(ProcessHandle.current().pid());
         case "children" -> Long.toString(ProcessHandle.current().children().count());
         case "arguments" -> String.join(",", arguments);
+        case "count signals" -> Signals.count();
+        case "signals" -> Integer.toString(Signals.COUNT.get());
+        case "signal in checkpoint" -> Signals.raiseDuringCheckpoint();
+        case "linger" -> Signals.lingerInShutdown();
         case "heap" -> Long.toString((Runtime.getRuntime().maxMemory() + (8 << 20)) >> 24 << 4);
         case "warm-ups" -> Integer.toString(warmUps);
         case "variables" -> String.join(",", System.getenv().keySet().stream().sorted().toList());

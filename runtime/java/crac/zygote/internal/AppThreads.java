@@ -53,6 +53,18 @@ final class AppThreads {
     }
   }
 
+  /** Returns true if the JVM has begun to exit, as every process that is restored from it then would. */
+  boolean areShuttingDown() {
+    for (Thread thread : others()) {
+      for (StackTraceElement frame : thread.getStackTrace()) {
+        if (frame.getClassName().equals("java.lang.Shutdown")) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   private List<Thread> others() {
     List<Thread> threads = new ArrayList<>(ThreadAudit.liveThreads());
     threads.removeAll(threadsOfVm);

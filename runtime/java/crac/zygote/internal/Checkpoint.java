@@ -126,6 +126,7 @@ public final class Checkpoint implements AutoCloseable {
     // Every restored process would print what is in the buffers.
     System.out.flush();
     System.err.flush();
+    holdSignals();
     try {
       if (!closeCriticalGate()) {
         return List.of(obstacle("native code that keeps a Java array pinned", new StackTraceElement[0]));
@@ -133,6 +134,9 @@ public final class Checkpoint implements AutoCloseable {
       List<Exception> busyThreads = threads.suspend();
       if (!busyThreads.isEmpty()) {
         return busyThreads;
+      }
+      if (threads.areShuttingDown()) {
+        return List.of(obstacle("a shutdown that has begun", new StackTraceElement[0]));
       }
       template.surveyForRepairs();
       Runnable repairTimers = TimerRepairs.skipMissedRuns();
@@ -145,6 +149,7 @@ public final class Checkpoint implements AutoCloseable {
     } finally {
       ProgramThreads.resumeAll();
       openCriticalGate();
+      releaseSignals();
     }
   }
 
@@ -152,6 +157,11 @@ public final class Checkpoint implements AutoCloseable {
   private static native boolean closeCriticalGate();
 
   private static native void openCriticalGate();
+
+  /** See runtime/fork/frozen/checkpoint_signals.h. */
+  private static native void holdSignals();
+
+  private static native void releaseSignals();
 
   /** Returns after calling either {@link #noteRestore}, or {@link #noteObstacle} for each obstacle. */
   private static native void freeze();
