@@ -109,6 +109,7 @@ constexpr void describe(auto& field, KillRequest& request) {
   field("signal", request.signal);
 }
 
+constexpr std::string_view type_name(const ProceedRequest& /*tag*/) { return "proceed"; }
 constexpr std::string_view type_name(const StatusRequest& /*tag*/) { return "status"; }
 constexpr std::string_view type_name(const PsRequest& /*tag*/) { return "ps"; }
 constexpr std::string_view type_name(const EventsRequest& /*tag*/) { return "events"; }

@@ -58,6 +58,8 @@ struct SpawnRequest {
   Specialization specialization;
   // Only the daemon can enforce a timeout.
   [[nodiscard]] bool may_outlive_daemon() const { return (detach || outlives_daemon) && !timeout_ms; }
+  // Such an app runs none of its program until the caller has sent a ProceedRequest.
+  [[nodiscard]] bool awaits_proceed() const { return outlives_daemon && !detach; }
   bool operator==(const SpawnRequest&) const = default;
 };
 
@@ -72,6 +74,9 @@ struct SignalRequest {
   bool group = false;
 };
 
+// Tells the daemon that the caller has the pid of this connection's app, and can look after it. It has no reply.
+struct ProceedRequest {};
+
 struct KillRequest {
   int pid = 0;
   int signal = 0;
@@ -83,8 +88,8 @@ struct EventsRequest {};
 struct ReloadRequest {};
 struct StopRequest {};
 
-using Request = std::variant<SpawnRequest, ProbeRequest, SignalRequest, KillRequest, StatusRequest, PsRequest,
-                             EventsRequest, ReloadRequest, StopRequest>;
+using Request = std::variant<SpawnRequest, ProbeRequest, SignalRequest, ProceedRequest, KillRequest, StatusRequest,
+                             PsRequest, EventsRequest, ReloadRequest, StopRequest>;
 
 enum class ErrorCode { kBadRequest, kDenied, kLimit, kNotFound, kUnavailable, kSpawnFailed };
 

@@ -81,7 +81,7 @@ void Session::read_request() {
     charge_ = handlers_.admission.charge(client_, frame ? *frame : reader_.partial(), frame.has_value());
     if (!frame) return;
     request = decode_request(frame->payload);
-    if (is_busy_ && !std::holds_alternative<SignalRequest>(request))
+    if (is_busy_ && !std::holds_alternative<SignalRequest>(request) && !std::holds_alternative<ProceedRequest>(request))
       throw Error("the last request is still unanswered");
   } catch (const Error& error) {
     send(to_reply(error));
@@ -145,6 +145,10 @@ void Session::handle(const ProbeRequest& request) {
 void Session::handle(const SignalRequest& request) {
   check_signal(request.signal);
   if (app_) handlers_.spawner.signal(*app_, request);
+}
+
+void Session::handle(const ProceedRequest& /*request*/) {
+  if (app_) handlers_.spawner.proceed(*app_);
 }
 
 void Session::handle(const KillRequest& request) {

@@ -43,6 +43,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void handle(SpawnRequest request, std::vector<UniqueFd> descriptors);
   void handle(const ProbeRequest& request);
   void handle(const SignalRequest& request);
+  void handle(const ProceedRequest& request);
   void handle(const KillRequest& request);
   void handle(const StatusRequest& request);
   void handle(const PsRequest& request);

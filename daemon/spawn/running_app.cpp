@@ -49,6 +49,7 @@ RunningApp::RunningApp(Scheduler& scheduler, PendingApp pending)
       records_(pending.records),
       has_timeout_(pending.admitted.request.timeout_ms.has_value()),
       outlives_daemon_(pending.admitted.request.may_outlive_daemon()),
+      awaits_proceed_(pending.admitted.request.awaits_proceed()),
       cgroup_(std::move(pending.preparation.cgroup)),
       child_(std::move(pending.child)),
       heap_flag_(std::move(pending.admitted.descriptors.heap_flag)),
@@ -61,6 +62,10 @@ RunningApp::RunningApp(Scheduler& scheduler, PendingApp pending)
     });
   }
   for (const SignalRequest& early : pending.early_signals) signal(early);
+}
+
+void RunningApp::proceed() {
+  if (std::exchange(awaits_proceed_, false)) child_->proceed();
 }
 
 // The app may have started a set-uid program that its user could not signal. The daemon could, so it must not do that
@@ -81,7 +86,7 @@ void RunningApp::end_with(int signal) {
 }
 
 void RunningApp::end_or_disown() {
-  if (!outlives_daemon_) return end_with(SIGKILL);
+  if (!outlives_daemon_ || awaits_proceed_) return end_with(SIGKILL);
   child_->disown();
   if (cgroup_) cgroup_->abandon();
 }

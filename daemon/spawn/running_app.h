@@ -16,6 +16,7 @@ class RunningApp {
   // Starts the app's timeout, if it has one.
   RunningApp(Scheduler& scheduler, PendingApp pending);
 
+  void proceed();
   void signal(const SignalRequest& request);
   // Signals the app, and kills its subprocesses once it has exited.
   void end_with(int signal);
@@ -31,6 +32,7 @@ class RunningApp {
   [[nodiscard]] uid_t requester() const { return requester_; }
   [[nodiscard]] bool is_detached() const { return info_.detached; }
   [[nodiscard]] bool outlives_daemon() const { return outlives_daemon_; }
+  [[nodiscard]] bool awaits_proceed() const { return awaits_proceed_; }
   [[nodiscard]] bool records() const { return records_; }
   // If an app has a timeout or a cgroup, nothing that it starts may outlive it.
   [[nodiscard]] bool is_contained() const { return has_timeout_ || cgroup_; }
@@ -47,6 +49,7 @@ class RunningApp {
   bool records_;
   bool has_timeout_;
   bool outlives_daemon_;
+  bool awaits_proceed_;
   bool ran_out_of_time_ = false;
   std::unique_ptr<Cgroup> cgroup_;
   std::unique_ptr<Child> child_;

@@ -290,6 +290,13 @@ void Spawner::report_failure_later(AppId id, ErrorReply error) {
   });
 }
 
+void Spawner::proceed(AppId id) {
+  const auto running = running_.find(id);
+  if (running == running_.end()) return;
+  running->second.proceed();
+  if (is_stopping_) events_.app_ended();  // The daemon may have stayed only for this.
+}
+
 void Spawner::signal(AppId id, const SignalRequest& signal) {
   if (const auto running = running_.find(id); running != running_.end()) return running->second.signal(signal);
   const auto pending = pending_.find(id);
@@ -384,7 +391,8 @@ bool Spawner::contains(pid_t pid) const {
 
 bool Spawner::has_waiting_callers() const {
   return !pending_.empty() || std::ranges::any_of(running_, [](const auto& entry) {
-    return entry.second.tell_caller && !entry.second.outlives_daemon();
+    const RunningApp& app = entry.second;
+    return app.tell_caller && (!app.outlives_daemon() || app.awaits_proceed());
   });
 }
 

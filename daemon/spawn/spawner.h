@@ -45,6 +45,8 @@ class Spawner {
 
   // Throws Error if the request cannot be met, and RequestError if a limit is reached.
   AppId spawn(AdmittedRequest admitted);
+  // Does nothing unless the app has started and waits for that.
+  void proceed(AppId id);
   // A signal for an app that has yet to start waits until it has.
   void signal(AppId id, const SignalRequest& signal);
   // The caller has gone. This kills its app, unless the app has started and is detached.

@@ -46,6 +46,8 @@ class Child {
   [[nodiscard]] virtual pid_t pid() const = 0;
 
   // The remaining functions are for a child that has started.
+  // Lets the child begin its program, if its request awaits_proceed().
+  virtual void proceed() = 0;
   virtual void signal(int number) = 0;
   // If `as_user` is set, this signals only those members of the process group that the user could signal.
   virtual void signal_group(int number, std::optional<uid_t> as_user) = 0;

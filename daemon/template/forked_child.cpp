@@ -48,12 +48,17 @@ void ForkedChild::assign(const ChildRequest& request, std::span<const int> descr
   queue(Frame::with_copies_of(encode(request), descriptors));
   events_ = std::move(events);
   is_assigned_ = true;
+  awaits_proceed_ = request.request.awaits_proceed();
   restart_deadline();
 }
 
 void ForkedChild::share_working_set(std::string_view purpose, const UniqueFd& file) {
   if (std::exchange(has_working_set_, true)) return;
   queue(Frame::with_copies_of(std::string(purpose), std::array{file.get()}));
+}
+
+void ForkedChild::proceed() {
+  if (const UniqueFd socket = std::move(socket_)) ::send(socket.get(), "", 1, MSG_NOSIGNAL);
 }
 
 void ForkedChild::signal_group(int number, std::optional<uid_t> as_user) {
@@ -121,7 +126,8 @@ void ForkedChild::read_reports() {
 
 void ForkedChild::start() {
   stage_ = Stage::kStarted;
-  close_socket();
+  stop_watching();
+  if (!awaits_proceed_) socket_.reset();
   if (end_) late_exit_.start({}, [this] { on_process_end(ProcessEnd(*end_)); });
   const Callback started = events_.started;
   started();
@@ -136,16 +142,16 @@ void ForkedChild::on_process_end(const ProcessEnd& end) {
 }
 
 void ForkedChild::fail(const ChildFailure& failure) {
-  close_socket();
+  stop_watching();
+  socket_.reset();
   process_.reset();
   const auto failed = events_.failed;
   failed(failure);
 }
 
-void ForkedChild::close_socket() {
+void ForkedChild::stop_watching() {
   deadline_.cancel();
   watch_.reset();
-  socket_.reset();
 }
 
 }  // namespace zygote

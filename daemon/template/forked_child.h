@@ -22,6 +22,7 @@ class ForkedChild final : public Child {
   void pause() override;
   [[nodiscard]] bool is_thawed() const override { return stage_ != ChildReport::Stage::kForked; }
   [[nodiscard]] pid_t pid() const override { return process_ ? process_->pid() : 0; }
+  void proceed() override;
   void signal(int number) override { process_->signal(number); }
   void signal_group(int number, std::optional<uid_t> as_user) override;
   void end_with_descendants(int number) override;
@@ -36,7 +37,7 @@ class ForkedChild final : public Child {
   void on_process_end(const ProcessEnd& end);
   void fail(const ChildFailure& failure);
   void restart_deadline();
-  void close_socket();
+  void stop_watching();
 
   Reaper& reaper_;
   Events events_;
@@ -50,6 +51,7 @@ class ForkedChild final : public Child {
   ChildReport::Stage stage_ = ChildReport::Stage::kForked;
   bool has_reported_ = false;
   bool is_assigned_ = false;
+  bool awaits_proceed_ = false;
   bool is_paused_ = false;
   bool has_working_set_ = false;
 };

@@ -60,8 +60,9 @@ void relay_signals(const SignalQueue& signals, int awaited, const std::function<
   // The app has no parent-death signal, so the proxy must kill it if init dies.
   ::prctl(PR_SET_PDEATHSIG, signal_for_proxy(SIGKILL));
   const auto send = std::bind_front(&AppHandle::signal, &app);
-  relay_signals(signals, zygote.socket(), send);
   try {
+    zygote.send(ProceedRequest{});
+    relay_signals(signals, zygote.socket(), send);
     exit_as(zygote.expect<ExitedReply>());
   } catch (const Error&) {
     relay_signals(signals, app.get(), send);
@@ -84,7 +85,9 @@ void run_proxy(const ServiceSpec& service, const Specialization& specialization,
   const std::optional<AppHandle> handle = AppHandle::open(app, sender, !address.user);
   write_pid_files(service, app, handover);
   StartNotices::send_started(handover.start_notices, app, handle.has_value());
+  // Until the ProceedRequest the app ends with its zygote, so it never runs on without init knowing of it.
   if (handle && address.init_adopts_its_apps) follow_lasting_app(zygote, signals, *handle);
+  if (address.init_adopts_its_apps) zygote.send(ProceedRequest{});
   relay_signals(signals, zygote.socket(),
                 [&](int signal) { zygote.send(SignalRequest{.signal = signal, .group = true}); });
   exit_as(zygote.expect<ExitedReply>());

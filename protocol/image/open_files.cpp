@@ -65,11 +65,16 @@ void add_entries(int number, const SavedEpoll& set) {
 
 }  // namespace
 
+UniqueFd move_above_saved_descriptors(UniqueFd file, const Image& image) {
+  const std::vector<ImageDescriptor>& saved = image.tables.descriptors;
+  return move_to_number_from(std::move(file), saved.empty() ? kReservedDescriptors : saved.back().number + 1);
+}
+
 OpenFiles::OpenFiles(VerifiedImage& verified) : stamps_(verified.stamps) {
   const std::vector<ImageDescriptor>& descriptors = verified.image.tables.descriptors;
   if (descriptors.empty()) return;
   raise_descriptor_limit();
-  verified.image.file = move_to_number_from(std::move(verified.image.file), descriptors.back().number + 1);
+  verified.image.file = move_above_saved_descriptors(std::move(verified.image.file), verified.image);
   for (const ImageDescriptor& descriptor : descriptors) {
     const auto recreate_any = [&](const auto& object) {
       if constexpr (requires { create(object); }) {

@@ -9,6 +9,9 @@
 
 namespace zygote {
 
+// The result is in the way of neither the image's descriptors nor the reserved ones. Throws Error.
+UniqueFd move_above_saved_descriptors(UniqueFd file, const Image& image);
+
 // The descriptors that the saved process had, made anew under their old numbers, and the inputs that the loader maps.
 class OpenFiles {
  public:

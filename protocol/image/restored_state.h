@@ -15,6 +15,7 @@ struct DaemonLink {
   int32_t socket = -1;  // for its ChildReport
   std::optional<int32_t> heap_flag;
   bool has_terminal = false;
+  bool awaits_proceed = false;
   std::string nice_name;
 };
 

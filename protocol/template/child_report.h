@@ -17,7 +17,8 @@ struct ChildReport {
   enum class Stage : int32_t {
     kForked,  // the child exists, and `pid` is set
     kSpare,   // the child has thawed, and waits for a request
-    // The child is about to let the program's threads, hooks and main run. It closes the socket after this report.
+    // The child is about to let the program's threads, hooks and main run. It closes the socket after this report,
+    // or, if its request awaits_proceed(), after the daemon has answered with one byte.
     kStarted,
     // `step` says what failed, and `error` is an errno value or 0. The child exits after this report.
     kFailed,
@@ -37,6 +38,13 @@ struct ChildReport {
 
 inline bool send_report(int socket, const ChildReport& report) noexcept {
   return TEMP_FAILURE_RETRY(send(socket, &report, sizeof report, MSG_NOSIGNAL)) == static_cast<ssize_t>(sizeof report);
+}
+
+// Exits if the daemon has ended first, because nobody might then know of this process.
+inline void report_start_or_exit(int socket, bool awaits_proceed) noexcept {
+  if (!send_report(socket, {.stage = ChildReport::Stage::kStarted})) _exit(1);
+  char answer = 0;
+  if (awaits_proceed && TEMP_FAILURE_RETRY(recv(socket, &answer, 1, 0)) != 1) _exit(1);
 }
 
 [[noreturn]] inline void fail_child(int socket, std::string_view step, int error) noexcept {

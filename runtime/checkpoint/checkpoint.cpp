@@ -58,7 +58,7 @@ void report_start(JNIEnv* env, const DaemonLink& daemon) {
   if (daemon.heap_flag) map_heap_flag(env, UniqueFd(*daemon.heap_flag).get());
   if (daemon.has_terminal) note_own_terminal();
   if (!daemon.nice_name.empty()) set_process_name(daemon.nice_name);
-  if (!send_report(UniqueFd(daemon.socket).get(), {.stage = ChildReport::Stage::kStarted})) _exit(1);
+  report_start_or_exit(UniqueFd(daemon.socket).get(), daemon.awaits_proceed);
 }
 
 }  // namespace

@@ -221,7 +221,7 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
   } catch (const std::exception& error) {
     fail_child(socket, error.what(), 0);
   }
-  if (!send_report(socket, {.stage = ChildReport::Stage::kStarted})) _exit(1);
+  report_start_or_exit(socket, child_request.request.awaits_proceed());
   close(socket);
   if (const std::vector<std::string>& words = child_request.replacement; !words.empty()) {
     execv(words.front().c_str(), c_strings(words).data());

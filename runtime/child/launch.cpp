@@ -51,7 +51,7 @@ void launch_replacement(std::string_view fingerprint_of_daemon) {
   } catch (const std::exception& error) {
     fail_child(socket, error.what(), 0);
   }
-  if (!send_report(socket, {.stage = ChildReport::Stage::kStarted})) _exit(1);
+  report_start_or_exit(socket, child.request.awaits_proceed());
   const std::string& program = child.replacement.front();
   execve(program.c_str(), c_strings(child.replacement).data(), c_strings(child.request.environment).data());
   const SystemError error("cannot run " + program, errno);

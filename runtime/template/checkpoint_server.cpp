@@ -11,6 +11,7 @@
 #include "base/files.h"
 #include "protocol/frame.h"
 #include "protocol/image/loader.h"
+#include "protocol/image/open_files.h"
 #include "protocol/template/child_report.h"
 #include "protocol/template/working_set.h"
 #include "runtime/child/child_process.h"
@@ -19,13 +20,6 @@
 
 namespace zygote {
 namespace {
-
-// The result is in the way of neither the request's descriptors nor the checkpoint's.
-UniqueFd move_out_of_the_way(UniqueFd file, const Image& image) {
-  const std::vector<ImageDescriptor>& saved = image.tables.descriptors;
-  const int lowest = saved.empty() ? kReservedDescriptors : saved.back().number + 1;
-  return UniqueFd(check(fcntl(file.get(), F_DUPFD_CLOEXEC, lowest), "the limit on open files is too low"));
-}
 
 // A working set would be of no use here.
 Frame await_request_frame(int socket) {
@@ -40,10 +34,13 @@ Frame await_request_frame(int socket) {
   Frame frame = await_request_frame(socket);
   const SpawnRequest request = decode_child_request(frame.payload).request;
   OwnedDescriptors descriptors = unpack_descriptors(request, std::move(frame.descriptors), RequestSender::kDaemon);
-  DaemonLink link{.socket = socket, .has_terminal = request.has_terminal, .nice_name = request.nice_name};
+  DaemonLink link{.socket = socket,
+                  .has_terminal = request.has_terminal,
+                  .awaits_proceed = request.awaits_proceed(),
+                  .nice_name = request.nice_name};
   if (descriptors.heap_flag) {
     link.heap_flag =
-        move_out_of_the_way(*std::exchange(descriptors.heap_flag, std::nullopt), checkpoint.image).release();
+        move_above_saved_descriptors(*std::exchange(descriptors.heap_flag, std::nullopt), checkpoint.image).release();
   }
   adopt_process_state(request, std::move(descriptors));
   RestoredApp app{.program = request.program, .environment = request.environment, .daemon = link};
@@ -68,12 +65,12 @@ Frame await_request_frame(int socket) {
 
 void serve_checkpoint(int control, VerifiedImage checkpoint) {
   check(dup2(open_file("/dev/null", O_RDONLY).get(), STDIN_FILENO), "cannot replace standard input");
-  checkpoint.image.file = move_out_of_the_way(std::move(checkpoint.image.file), checkpoint.image);
+  checkpoint.image.file = move_above_saved_descriptors(std::move(checkpoint.image.file), checkpoint.image);
   send_or_exit(control, boot_frame(BootDone{}));
   for (;;) {
     ForkOrder order = receive_order(control);
     if (!order.socket) continue;
-    UniqueFd socket = move_out_of_the_way(std::move(order.socket), checkpoint.image);
+    UniqueFd socket = move_above_saved_descriptors(std::move(order.socket), checkpoint.image);
     const long pid = syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0);
     if (pid < 0) send_report(socket.get(), ChildReport::failure("fork", errno));
     if (pid != 0) continue;

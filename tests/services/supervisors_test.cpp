@@ -1,10 +1,15 @@
 // Java commands in rc files and in systemd's template unit.
 
+#include <sys/socket.h>
+
+#include <csignal>
 #include <filesystem>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/unix_socket.h"
 #include "tests/services/service_rig.h"
+#include "tests/support/proc.h"
 #include "tests/support/test.h"
 
 namespace zygote::testing {
@@ -24,6 +29,49 @@ TEST_CASE("init's zygote runs a service's java command, and boots no template fo
   output_of({.argv = {program("zygotectl"), "--socket-dir", folder / "sockets", "service", "start", "probe"}});
   init.read_until("probe: starts from its image");
   CHECK(Connection::open(folder / "sockets/zygote_ctl").call<StatusReply>(StatusRequest{}).template_boots == 0);
+}
+
+TEST_CASE("an app outlives a crash of the daemon only if its caller has said that it knows the pid") {
+  const std::string kind = GENERATE("class", "java command", "checkpoint");
+  const bool proceeds = GENERATE(false, true);
+  CAPTURE(kind, proceeds);
+  const TempDir folder;
+  const std::string jar = fixture_jar("services");
+  if (kind == "checkpoint") {
+    Probe app({.argv = {program("zjava"), "-XX:CRaCCheckpointTo=" + folder / "cr", "-cp", jar, "Probe"},
+               .env = {{"PATH", default_jdk().home + "/bin"}}});
+    output_of({.argv = {program("zygotectl"), "checkpoint", app.ask("pid")}});
+  }
+  Daemon daemon(default_jdk(), kind == "checkpoint" ? Arguments{"--restore", folder / "cr"}
+                                                    : Arguments{"-cp", jar, "--cache", folder / "cache"});
+  SpawnRequest request{.outlives_daemon = true};
+  if (kind == "java command") {
+    request.java = {"-Xmx48m", "-jar", jar};
+  } else {
+    request.program.target = "Probe";
+  }
+  auto [ours, theirs] = unix_socket_pair();
+  Connection caller = daemon.connect();
+  caller.send_spawn(request, {.numbered = {{STDIN_FILENO, theirs.get()}, {STDOUT_FILENO, theirs.get()}}});
+  theirs.reset();
+  const pid_t app = caller.expect<StartedReply>().pid;
+  const auto answers = [&socket = ours, app] {
+    ::send(socket.get(), "pid\n", 4, MSG_NOSIGNAL);
+    const std::string expected = concat(app, '\n');
+    std::string answer(expected.size(), ' ');
+    return ::recv(socket.get(), answer.data(), answer.size(), MSG_WAITALL) > 0 && answer == expected;
+  };
+  if (proceeds) {
+    caller.send(ProceedRequest{});
+    REQUIRE(answers());
+  }
+  daemon.process().signal(SIGKILL);
+  daemon.process().wait();
+  if (proceeds) {
+    CHECK(answers());
+    ::kill(app, SIGKILL);
+  }
+  CHECK(wait_until([&] { return has_ended(app); }));
 }
 
 TEST_CASE("the template unit takes a java command") {

@@ -59,6 +59,7 @@ class FakeChild final : public Child {
   }
   void end_with_descendants(int number) override { state_->calls.push_back(concat("end ", number)); }
   void kill_descendants_on_exit() override { state_->calls.emplace_back("contain"); }
+  void proceed() override { state_->calls.emplace_back("proceed"); }
   void disown() override { state_->calls.emplace_back("disown"); }
 
  private:

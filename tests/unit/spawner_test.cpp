@@ -248,6 +248,21 @@ TEST_CASE("when a caller goes, its app is killed unless it is running detached")
   CHECK(rig.told() == Lines{"started 1002", "started 1003"});
 }
 
+TEST_CASE("a stopping daemon waits for the word to proceed, and kills an app that has not had it") {
+  SpawnerRig rig;
+  const Spawner::AppId first = rig.spawn({.request = {.outlives_daemon = true}});
+  rig.child(1001).start();
+  CHECK(rig.spawner->has_waiting_callers());
+  rig.spawner->proceed(first);
+  CHECK_FALSE(rig.spawner->has_waiting_callers());
+
+  rig.spawn({.request = {.outlives_daemon = true}});
+  rig.child(1002).start();
+  rig.spawner.reset();
+  CHECK(rig.child(1001).calls == Lines{"proceed", "disown"});
+  CHECK(rig.child(1002).calls == Lines{"end 9"});
+}
+
 TEST_CASE("only a detached app with no timeout outlives the daemon") {
   SpawnerRig rig;
   rig.spawn();
