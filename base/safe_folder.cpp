@@ -22,7 +22,7 @@ struct stat require_unchangeable(const std::string& path, bool is_ancestor) {
 
 // `folder` is canonical and safe. So is the result.
 std::string walk_safely(std::string folder, const std::string& path, mode_t mode, int& links_left) {
-  if (path.starts_with('/')) folder = "/";
+  if (path.starts_with('/')) folder = '/';
   for (const std::string& name : split(path, '/')) {
     if (name == "..") folder = std::string(parent_folder(folder));
     if (name.empty() || name == "." || name == "..") continue;
