@@ -1,6 +1,7 @@
 # Looks into a HotSpot that is running in this process, ours or the java launcher's.
 add_library(zygote_hotspot STATIC
   code_cache.cpp
+  collection_triggers.cpp
   field_reads.cpp
   java_heap.cpp
   loaded_classes.cpp

@@ -60,6 +60,13 @@ MemoryRange CodeCache::reserved() {
   return {*static_field<std::byte*>("CodeCache", "_low_bound"), *static_field<std::byte*>("CodeCache", "_high_bound")};
 }
 
+size_t CodeCache::used_bytes() {
+  size_t bytes = 0;
+  for (const MemoryRange block : blocks_named([](std::string_view name) { return !name.empty(); }))
+    bytes += block.size();
+  return bytes;
+}
+
 std::vector<MemoryRange> CodeCache::ranges_of_methods() {
   std::vector<MemoryRange> ranges;
   const auto is_still = [](std::string_view name) {

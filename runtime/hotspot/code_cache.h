@@ -20,6 +20,7 @@ class CodeCache {
   explicit CodeCache(uint8_t* cycle) : cycle_(cycle) {}
 
   [[nodiscard]] static MemoryRange reserved();
+  [[nodiscard]] static size_t used_bytes();
 
   // Returns the parts of the cache that hold only compiled methods, their adapters and free blocks. The compilers'
   // buffers are in the other parts, and change even at a safepoint.

@@ -13,6 +13,7 @@
 #include "runtime/fork/audit.h"
 #include "runtime/fork/frozen/fork_server.h"
 #include "runtime/fork/survey.h"
+#include "runtime/hotspot/collection_triggers.h"
 #include "runtime/hotspot/vm_threads.h"
 #include "runtime/image/file_reads.h"
 #include "runtime/image/late_threads.h"
@@ -64,6 +65,7 @@ void prepare_for_children(JNIEnv* env, TemplateContext& context) {
   if (!context.spec.runs_application_code()) internal::Template::watchLateProperties(env, context.java.get());
   if (!context.tiers->has_warmed_up()) context.tiers->forget_workloads();
   tidy_memory(env, context.must_avoid_full_collection ? FullCollection::kAvoided : FullCollection::kAllowed);
+  restart_collection_triggers();
 }
 
 BootDone describe_template(TemplateContext& context, std::vector<FileStamp> files_read) {
