@@ -17,15 +17,21 @@ namespace zygote {
 struct WorkingSet {
   static constexpr std::ptrdiff_t kMostRuns = 16'000;
 
+  enum class Use : uint32_t {
+    kRead,
+    kWritten,
+    kAllocated  // for new objects of a restored app, which need not wait for those pages
+  };
+
   struct Run {
     uint64_t address;
     uint32_t bytes;
-    uint32_t was_written;
+    Use use;
 
     // This fails for memory that only the app that wrote the list had mapped. Before Linux 5.14 it always fails.
     void fault_in() const noexcept {
       madvise(reinterpret_cast<void*>(static_cast<uintptr_t>(address)), bytes,
-              was_written != 0 ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
+              use == Use::kRead ? MADV_POPULATE_READ : MADV_POPULATE_WRITE);
     }
   };
 

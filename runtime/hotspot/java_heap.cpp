@@ -58,11 +58,12 @@ std::vector<JavaHeap::Space> JavaHeap::spaces() const {
   return spaces;
 }
 
-MemoryRange JavaHeap::reserved() const {
+MemoryRange JavaHeap::reserved() {
+  static std::byte* const heap = *static_field<std::byte*>("Universe", "_collectedHeap");
   static const size_t region = field_offset({"CollectedHeap"}, "_reserved");
   static const size_t start = field_offset({"MemRegion"}, "_start");
   static const size_t words = field_offset({"MemRegion"}, "_word_size");
-  return {field_at<std::byte*>(heap_, region + start), field_at<size_t>(heap_, region + words) * sizeof(void*)};
+  return {field_at<std::byte*>(heap, region + start), field_at<size_t>(heap, region + words) * sizeof(void*)};
 }
 
 uint32_t JavaHeap::collections() const {

@@ -22,7 +22,7 @@ class JavaHeap {
   JavaHeap();
 
   [[nodiscard]] std::vector<Space> spaces() const;
-  [[nodiscard]] MemoryRange reserved() const;
+  [[nodiscard]] static MemoryRange reserved();
   [[nodiscard]] uint32_t collections() const;
   [[nodiscard]] uint32_t full_collections() const;
 

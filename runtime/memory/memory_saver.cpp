@@ -93,7 +93,7 @@ void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
       for (const JavaHeap::Space& space : heap_.spaces()) static_cast<void>(dropper.drop_free(space.free));
       if (will_be_saved || is_any_thread_in_critical_region()) return;
       std::vector<MemoryRange> ranges = CodeCache::ranges_of_methods();
-      ranges.push_back(heap_.reserved());
+      ranges.push_back(JavaHeap::reserved());
       move_into_file(ranges, views_);
     });
   });
@@ -112,7 +112,7 @@ void MemorySaver::watch_app(bool has_collected_since_start) {
   constexpr auto kLifeOfPools = 11s;
 
   std::this_thread::sleep_for(kTick / 2);
-  try_to([this] { add_file_views(std::array{heap_.reserved(), CodeCache::reserved()}, views_); });
+  try_to([this] { add_file_views(std::array{JavaHeap::reserved(), CodeCache::reserved()}, views_); });
   std::optional<uint32_t> collections_when_first_idle;
   long faults_at_last_round = -kFewestNewPages;
   Clock::time_point next_trim = Clock::time_point::max();
@@ -146,7 +146,7 @@ void MemorySaver::watch_app(bool has_collected_since_start) {
 bool MemorySaver::may_join_vm() const {
   size_t used = 0;
   for (const JavaHeap::Space& space : heap_.spaces()) used += space.used.size();
-  return used < heap_.reserved().size() / 8 * 7 && security_manager_.state() != initialized_class_.state();
+  return used < JavaHeap::reserved().size() / 8 * 7 && security_manager_.state() != initialized_class_.state();
 }
 
 // HotSpot treats a process's first thread specially, so a new thread joins the JVM, and only for a moment.

@@ -13,6 +13,7 @@
 #include "protocol/template/fingerprints.h"
 #include "runtime/child/agent_watch.h"
 #include "runtime/child/app.h"
+#include "runtime/child/prefault.h"
 #include "runtime/child/process_title.h"
 #include "runtime/fork/frozen/fork_server.h"
 #include "runtime/fork/frozen/movable_clock.h"
@@ -75,6 +76,7 @@ void* java_main_thread(void* argument) {
 [[noreturn]] void lead_child(TemplateContext& context) {
   wake_timed_waits();
   context.is_app.wait(false);
+  fault_in_deferred_pages();
   context.tiers->follow_startup(
       [] { return count_revealed_classes() + count_given_classes() + count_measured_classes(); });
   if (context.memory_saver) context.memory_saver->watch_app(false);
