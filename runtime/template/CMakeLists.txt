@@ -8,6 +8,7 @@ add_library(zygote_template STATIC
   fork_point.cpp
   hidden_classes.cpp
   host_natives.cpp
+  inflated_entries.cpp
   main_thread.cpp
   observer.cpp
   profile_loading.cpp

@@ -4,9 +4,8 @@
 #include <atomic>
 
 #include "Definitions_jni.h"
-#include "base/text.h"
 #include "runtime/template/host_natives.h"
-#include "runtime/template/template_context.h"
+#include "runtime/template/wrapped_natives.h"
 
 namespace zygote {
 namespace {
@@ -39,9 +38,6 @@ jclass define(JNIEnv* env, const Definition& wanted, const auto& really_define) 
 }
 
 // Each of these replaces one of ClassLoader's native methods.
-template <auto Replacement>
-decltype(Replacement) original = nullptr;
-
 jclass JNICALL define_from_array(JNIEnv* env, jclass self, jobject loader, jstring name, jbyteArray bytes, jint offset,
                                  jint length, jobject domain, jstring source) {
   return define(env, {loader, name, bytes, offset, length, domain}, [&] {
@@ -68,26 +64,20 @@ jclass JNICALL define_by_lookup(JNIEnv* env, jclass self, jobject loader, jclass
                                                           : define(env, {loader, name}, really_define);
 }
 
-template <auto Replacement>
-JNINativeMethod replacing(const char* name, const char* descriptor) {
-  original<Replacement> = TemplateContext::instance().vm.jdk_function<std::remove_pointer_t<decltype(Replacement)>>(
-      "libjava.so", concat("Java_java_lang_ClassLoader_", name).c_str());
-  return jni::native_method(name, descriptor, Replacement);
-}
-
 }  // namespace
 
 void internal::Definitions::intercept(JNIEnv* env, jclass class_loader) {
+  constexpr JdkNatives kJdk{"libjava.so", "Java_java_lang_ClassLoader_"};
   replace_natives(
       env, class_loader,
       std::array{
-          replacing<define_by_lookup>("defineClass0",
+          kJdk.wrap<define_by_lookup>("defineClass0",
                                       "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BII"
                                       "Ljava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;"),
-          replacing<define_from_array>("defineClass1",
+          kJdk.wrap<define_from_array>("defineClass1",
                                        "(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"
                                        "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
-          replacing<define_from_buffer>("defineClass2",
+          kJdk.wrap<define_from_buffer>("defineClass2",
                                         "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
                                         "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;")});
 }

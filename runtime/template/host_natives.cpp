@@ -18,6 +18,7 @@
 #include "runtime/template/ahead_of_time.h"
 #include "runtime/template/custom_loaders.h"
 #include "runtime/template/definitions.h"
+#include "runtime/template/inflated_entries.h"
 #include "runtime/template/program_threads.h"
 #include "runtime/template/template_context.h"
 
@@ -125,6 +126,7 @@ std::span<const RegJNIRec> runtime_natives() {
                                  ahead_of_time_natives(),
                                  custom_loaders_natives(),
                                  definitions_natives(),
+                                 inflated_entries_natives(),
                                  loader_data_natives(),
                                  gc_times_natives(),
                                  process_info_natives(),

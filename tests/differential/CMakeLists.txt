@@ -19,6 +19,6 @@ zygote_add_tests(differential SOURCES own_process_test.cpp DEPENDS farewell)
 file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.java)
 zygote_add_java_fixtures(plugin SOURCES ${plugin_sources})
 zygote_add_java_fixtures(plugin_host SOURCES PluginHost.java MAIN_CLASS PluginHost)
-zygote_add_tests(differential SOURCES custom_loaders_test.cpp DEPENDS plugin_fixtures plugin_host_fixtures)
+zygote_add_tests(differential SOURCES custom_loaders_test.cpp head_start_test.cpp DEPENDS plugin_fixtures plugin_host_fixtures)
 
 zygote_add_tests(differential SOURCES agent_test.cpp version_test.cpp)

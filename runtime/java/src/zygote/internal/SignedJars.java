@@ -67,7 +67,8 @@ final class SignedJars {
 
   private static String digestOf(JarFile jar, Class<?> type) throws IOException {
     try (InputStream contents = jar.getInputStream(jar.getJarEntry(type.getName().replace('.', '/') + ".class"))) {
-      byte[] bytes = contents.readAllBytes();
+      byte[] bytes = InflatedEntries.read(contents);
+      InflatedEntries.keepLast();
       return Host.digest(bytes, 0, bytes.length);
     }
   }
