@@ -19,7 +19,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-
                     -ffunction-sections -fdata-sections)
 add_compile_definitions(_FILE_OFFSET_BITS=64)
 add_link_options(LINKER:--gc-sections)
-set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+# CI builds unity files. In other builds GCC inlines differently, and may warn of something that CI has not seen. That
+# must not stop a user's build.
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${CMAKE_UNITY_BUILD})
 # For what shares a process with a Java program: it must bring no library or symbol that java would not have had.
 set(ZYGOTE_UNSEEN_LINK_OPTIONS -static-libstdc++ -static-libgcc LINKER:--as-needed,--exclude-libs,ALL)
 

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "runtime/image/redirect.h"
 
 namespace zygote {

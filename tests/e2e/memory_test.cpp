@@ -1,5 +1,6 @@
 // An app gives back the pages that it no longer needs.
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "base/files.h"
