@@ -195,7 +195,10 @@ bool Checkpoint::closeCriticalGate(JNIEnv* /*env*/) { return close_critical_gate
 
 void Checkpoint::openCriticalGate(JNIEnv* /*env*/) { open_critical_gate(); }
 
-void Checkpoint::holdSignals(JNIEnv* /*env*/) { hold_signals(); }
+void Checkpoint::holdSignals(JNIEnv* /*env*/) {
+  hold_signals();
+  wait_for_signal_dispatcher();
+}
 
 void Checkpoint::releaseSignals(JNIEnv* /*env*/) { release_signals(); }
 

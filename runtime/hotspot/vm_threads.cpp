@@ -15,6 +15,8 @@
 namespace zygote {
 namespace {
 
+using namespace std::chrono_literals;
+
 struct KernelThread {
   pid_t id = 0;
   std::string name;
@@ -31,6 +33,16 @@ std::vector<KernelThread> other_threads() {
   return threads;
 }
 
+// A thread may sleep for a moment in the middle of its work, so one look is not enough.
+void wait_for_quiet(const auto& is_at_work, std::chrono::seconds limit) {
+  constexpr int kQuietLooks = 3;
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  for (int quiet = 0; quiet < kQuietLooks && std::chrono::steady_clock::now() < deadline;) {
+    quiet = std::ranges::any_of(other_threads(), is_at_work) ? 0 : quiet + 1;
+    std::this_thread::sleep_for(quiet == 0 ? 10ms : 1ms);
+  }
+}
+
 }  // namespace
 
 std::vector<pid_t> other_thread_ids() {
@@ -39,14 +51,15 @@ std::vector<pid_t> other_thread_ids() {
   return ids;
 }
 
-void wait_until_settled() {
-  using namespace std::chrono_literals;
-  constexpr int kQuietLooks = 3;
-  const auto deadline = std::chrono::steady_clock::now() + 20s;
-  for (int quiet = 0; quiet < kQuietLooks && std::chrono::steady_clock::now() < deadline;) {
-    quiet = std::ranges::any_of(other_threads(), &KernelThread::is_runnable) ? 0 : quiet + 1;
-    std::this_thread::sleep_for(quiet == 0 ? 10ms : 1ms);
-  }
+void wait_until_settled() { wait_for_quiet(&KernelThread::is_runnable, 20s); }
+
+// The dispatcher also sleeps while the thread that it has created starts, and that thread is then runnable. It has the
+// dispatcher's name until it sets its own.
+void wait_for_signal_dispatcher() {
+  const auto is_dispatching = [](const KernelThread& thread) {
+    return thread.is_runnable && (thread.name == "Signal Dispatch" || thread.name.starts_with("SIG"));
+  };
+  wait_for_quiet(is_dispatching, 1s);
 }
 
 void audit_native_threads(std::span<const pid_t> threads_of_new_vm, std::span<const std::string> java_thread_names) {

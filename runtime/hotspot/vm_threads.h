@@ -16,6 +16,9 @@ std::vector<pid_t> other_thread_ids();
 // freeze earlier, but every child would then have to finish those compilations.
 void wait_until_settled();
 
+// Waits until HotSpot has started a Java thread for each signal that it has received.
+void wait_for_signal_dispatcher();
+
 // Throws Error if native code has started a thread, because we cannot tell what such a thread holds or is about to do.
 // Threads are recognized by their names, and a new thread sets its name only once it runs. So call this after
 // wait_until_settled().

@@ -46,6 +46,18 @@ TEST_CASE("threads that keep taking the locks that the repairs need hold up neit
   CHECK(output_of(rig.restore({"-Dcolour=red"})) == "red\n");
 }
 
+TEST_CASE("an app that has only just begun to exit takes no checkpoint") {
+  const Jdk jdk = EACH_JDK();
+  const CheckpointRig rig(jdk);
+  Arguments ways{"signal", "signal", "signal"};
+  if (jdk.release >= 25) ways.emplace_back("virtual");  // In JDK 21 that thread is pinned, and so counts as busy.
+  for (const std::string& way : ways) {
+    const Result result = run(rig.start(app({"Quitter", way})));
+    CHECK_THAT(result.out, contains("a shutdown that has begun"));
+    CHECK(result.exit_code() == 143);
+  }
+}
+
 TEST_CASE("threads that allocate go on after a restore, on each collector") {
   const CheckpointRig rig(EACH_JDK());
   const std::string collector = GENERATE("-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseG1GC");

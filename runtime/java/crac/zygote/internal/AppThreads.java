@@ -23,6 +23,8 @@ final class AppThreads {
   /** The methods in which a ConcurrentHashMap holds a lock to put or remove an entry. A look-up takes none. */
   private static final Set<String> LOCKING_METHODS_OF_MAP = Set.of("putVal", "replaceNode");
 
+  private static final Set<String> EXIT_HANDLERS = Set.of("SIGHUP handler", "SIGINT handler", "SIGTERM handler");
+
   private final List<Thread> threadsOfVm = new ArrayList<>(ThreadAudit.liveThreads());
 
   /** Call this on the main thread, before the app starts. */
@@ -55,14 +57,15 @@ final class AppThreads {
 
   /** Returns true if the JVM has begun to exit, as every process that is restored from it then would. */
   boolean areShuttingDown() {
-    for (Thread thread : others()) {
-      for (StackTraceElement frame : thread.getStackTrace()) {
-        if (frame.getClassName().equals("java.lang.Shutdown")) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return ShutdownHooks.haveStarted() || others().stream().anyMatch(AppThreads::isAboutToExit);
+  }
+
+  /** The JDK handles each signal on a new thread. Unless the program has a handler of its own, that thread exits. */
+  private static boolean isAboutToExit(Thread thread) {
+    List<StackTraceElement> stack = List.of(thread.getStackTrace());
+    return stack.stream().anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"))
+        || (EXIT_HANDLERS.contains(thread.getName())
+            && stack.stream().allMatch(frame -> "java.base".equals(frame.getModuleName())));
   }
 
   private List<Thread> others() {

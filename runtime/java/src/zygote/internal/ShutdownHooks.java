@@ -63,6 +63,10 @@ final class ShutdownHooks {
     Host.interceptExit(shutdown.type);
   }
 
+  static boolean haveStarted() {
+    return (int) Internals.of("java.lang.Shutdown").field("currentRunningHook").get(null) != -1;
+  }
+
   /**
    * Returns the shutdown hooks that the program has added. The JDK's own hooks, such as the one that closes log
    * handlers, are left out. They clean up state that every child inherits, so every child should run them.
