@@ -18,8 +18,9 @@
 namespace zygote {
 namespace {
 
-constexpr uint64_t kMaxWrittenBytes = uint64_t{64} << 20;  // A waiting spare holds up to this much extra memory.
-constexpr uint64_t kMaxAllocatedBytes = uint64_t{512} << 20;
+// A run may need far less than the one that made the list, and then holds up to this much extra memory.
+constexpr uint64_t kMaxWrittenBytes = uint64_t{64} << 20;
+constexpr uint64_t kMaxAllocatedBytes = uint64_t{48} << 20;
 // A program that needs less new heap than this ends before another thread could help it.
 constexpr uint64_t kMinAllocatedBytes = uint64_t{4} << 20;
 constexpr uint64_t kMaxMappingBytes = uint64_t{1} << 30;

@@ -18,7 +18,7 @@ std::byte* method_in(MemoryRange block) {
 }
 
 // A code heap is a row of blocks, each a number of segments long. A map has a byte for each segment.
-void add_blocks(std::byte* heap, bool (*is_wanted)(std::string_view name), std::vector<MemoryRange>& blocks) {
+void add_blocks(std::byte* heap, std::vector<MemoryRange>& blocks) {
   constexpr uint8_t kNeverUsed = 0xff;
   static const size_t memory = field_offset({"CodeHeap"}, "_memory");
   static const size_t map = field_offset({"CodeHeap"}, "_segmap");
@@ -26,28 +26,40 @@ void add_blocks(std::byte* heap, bool (*is_wanted)(std::string_view name), std::
   static const size_t low = field_offset({"VirtualSpace"}, "_low");
   static const size_t high = field_offset({"VirtualSpace"}, "_high");
   static const size_t length = field_offset({"HeapBlock::Header"}, "_length");
-  static const size_t is_used = field_offset({"HeapBlock::Header"}, "_used");
-  static const size_t name = field_offset({"CodeBlob"}, "_name");
 
   MemoryRange rest{field_at<std::byte*>(heap, memory + low), field_at<std::byte*>(heap, memory + high)};
   const auto* entry = field_at<uint8_t*>(heap, map + low);
   while (!rest.empty() && *entry != kNeverUsed) {
     const uint32_t segments = field_at<uint32_t>(rest.data(), length);  // or the lower half of a word
-    const MemoryRange block = rest.first(size_t{segments} << field_at<uint32_t>(heap, log_of_size));
-    const bool is_free = !field_at<bool>(block.data(), is_used);
-    if (is_wanted(is_free ? "" : field_at<const char*>(method_in(block), name))) blocks.push_back(block);
-    rest = rest.subspan(block.size());
+    const size_t size = size_t{segments} << field_at<uint32_t>(heap, log_of_size);
+    if (size == 0 || size > rest.size()) return;  // A compiler has marked the map, and not yet written the header.
+    blocks.push_back(rest.first(size));
+    rest = rest.subspan(size);
     entry += segments;
   }
 }
 
-// A free block has an empty name.
-std::vector<MemoryRange> blocks_named(bool (*is_wanted)(std::string_view name)) {
+std::vector<MemoryRange> all_blocks() {
   static auto* const list = *static_field<std::byte*>("CodeCache", "_heaps");
   static const std::span heaps(field_at<std::byte**>(list, field_offset({"GrowableArray<int>"}, "_data")),
                                field_at<uint32_t>(list, field_offset({"GrowableArrayBase"}, "_len")));
   std::vector<MemoryRange> blocks;
-  for (std::byte* heap : heaps) add_blocks(heap, is_wanted, blocks);
+  for (std::byte* heap : heaps) add_blocks(heap, blocks);
+  return blocks;
+}
+
+bool is_used(MemoryRange block) {
+  static const size_t flag = field_offset({"HeapBlock::Header"}, "_used");
+  return field_at<bool>(block.data(), flag);
+}
+
+// A free block has an empty name.
+std::vector<MemoryRange> blocks_named(bool (*is_wanted)(std::string_view name)) {
+  static const size_t name = field_offset({"CodeBlob"}, "_name");
+  std::vector<MemoryRange> blocks = all_blocks();
+  std::erase_if(blocks, [is_wanted](MemoryRange block) {
+    return !is_wanted(is_used(block) ? field_at<const char*>(method_in(block), name) : "");
+  });
   return blocks;
 }
 
@@ -62,8 +74,7 @@ MemoryRange CodeCache::reserved() {
 
 size_t CodeCache::used_bytes() {
   size_t bytes = 0;
-  for (const MemoryRange block : blocks_named([](std::string_view name) { return !name.empty(); }))
-    bytes += block.size();
+  for (const MemoryRange block : all_blocks()) bytes += is_used(block) ? block.size() : 0;
   return bytes;
 }
 
