@@ -1,158 +1,152 @@
-// When an Inflater's input is a kept entry, zlib gets other input instead: the same data as one "stored" block, which
-// is deflate's format for data that is not compressed. So zlib still keeps the state of the stream, and fills the
-// caller's buffers piece by piece. The caller sees all of its input consumed by the call that ends the stream.
+// When an Inflater's input is a kept entry, we copy the data and leave zlib idle. The caller can ask how much input
+// each call has consumed, and we know that only at each step of the output. So if a call would end elsewhere, or the
+// input changes, zlib catches up and takes over.
 
 #include "runtime/template/inflated_entries.h"
 
 #include <zlib.h>
 
-#include <algorithm>
 #include <array>
+#include <optional>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "InflatedEntries_jni.h"
-#include "base/digest.h"
-#include "base/text.h"
 #include "runtime/template/host_natives.h"
 #include "runtime/template/wrapped_natives.h"
 
 namespace zygote {
 namespace {
 
-struct Entry {
-  jint compressed_size = 0;
-  std::string digest;  // of the compressed bytes
-  std::string stored_block;
+struct KeptEntry {
+  std::string compressed;
+  std::string data;
+  size_t step = 0;
+  std::vector<jint> consumed_by_step;  // in total, once that step of the data is out
 };
 
-// Most other inputs are told apart by their last bytes, so they need not be hashed.
+// Entries are found by the last bytes of their compressed form.
 using Tail = uint64_t;
 
 // This is never destroyed, because a thread may still inflate while exit() runs destructors. Only the template changes
 // it, and before any of the program's code runs.
-std::unordered_multimap<Tail, Entry>& entries() {
-  static auto* const instance = new std::unordered_multimap<Tail, Entry>;
+std::unordered_multimap<Tail, KeptEntry>& entries() {
+  static auto* const instance = new std::unordered_multimap<Tail, KeptEntry>;
   return *instance;
 }
 
-// Inflater's native methods pack their results into one number.
-struct Progress {
-  static constexpr uint64_t kCountMask = 0x7fffffff;
-  uint64_t bits;
+// Inflater's native methods pack their results into one number: the bytes consumed, the bytes produced, and two flags.
+jlong pack_result(uint64_t consumed, uint64_t produced, bool is_finished) {
+  return static_cast<jlong>(consumed | produced << 31U | uint64_t{is_finished} << 62U);
+}
 
-  [[nodiscard]] jint consumed() const { return static_cast<jint>(bits & kCountMask); }
-  [[nodiscard]] jint produced() const { return static_cast<jint>(bits >> 31U & kCountMask); }
-  [[nodiscard]] bool is_finished() const { return (bits >> 62U & 1U) != 0; }
-  [[nodiscard]] Progress with_consumed(jint count) const {
-    return {(bits & ~kCountMask) | static_cast<uint64_t>(count)};
-  }
-};
+jint consumed_in(jlong result) { return static_cast<jint>(static_cast<uint64_t>(result) & INT32_MAX); }
 
 struct Recording {
-  bool is_on = false;
   const z_stream* stream = nullptr;  // Another stream may be running too, if the jar is within a jar.
   std::string input;
-  std::string output;
-  bool is_complete = false;
 };
 
-Recording& recording() {
-  static auto* const instance = new Recording;
+std::optional<Recording>& recording() {
+  static auto* const instance = new std::optional<Recording>;
   return *instance;
 }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): Java has no other type for an address
 z_stream& stream_at(jlong address) { return *reinterpret_cast<z_stream*>(static_cast<uintptr_t>(address)); }
 
+jlong address_of(const void* memory) { return static_cast<jlong>(reinterpret_cast<uintptr_t>(memory)); }
+
 // A stream with a header, which an entry of a jar does not have, starts with a checksum of 1.
 bool is_new_and_raw(const z_stream& stream) { return stream.total_in == 0 && stream.adler == 0; }
 
-Entry* find_entry(JNIEnv* env, jbyteArray input, jint offset, jint length) {
+// zlib only passes a stream's `opaque` field to the allocator, which ignores it. So that field holds the entry that is
+// being copied, and the totals say how far we are. Inflater.reset() clears the totals.
+KeptEntry* entry_in_progress(const z_stream& stream) {
+  return stream.total_in != 0 ? static_cast<KeptEntry*>(stream.opaque) : nullptr;
+}
+
+bool is_rest_of(const KeptEntry& entry, size_t consumed, JNIEnv* env, jbyteArray input, jint offset, jint length) {
+  const std::string_view rest = std::string_view(entry.compressed).substr(consumed);
+  return std::cmp_equal(rest.size(), length) && rest == jni::to_bytes(env, input, offset, length);
+}
+
+KeptEntry* find_entry(JNIEnv* env, jbyteArray input, jint offset, jint length) {
   constexpr jint kTailSize = sizeof(Tail);
   if (length < kTailSize) return nullptr;
   Tail tail = 0;
   env->GetByteArrayRegion(input, offset + length - kTailSize, kTailSize, reinterpret_cast<jbyte*>(&tail));
   for (auto [each, end] = entries().equal_range(tail); each != end; ++each) {
-    Entry& entry = each->second;
-    if (entry.compressed_size == length && entry.digest == digest_of(jni::to_bytes(env, input, offset, length))) {
-      return &entry;
-    }
+    if (is_rest_of(each->second, 0, env, input, offset, length)) return &each->second;
   }
   return nullptr;
 }
 
-// zlib only passes a stream's `opaque` field to the allocator, which ignores it. So that field holds the entry.
-// `inflate` takes the address and the length of its input. `offered` is the length of the caller's.
-jlong copy_entry(z_stream& stream, jint offered, const auto& inflate) {
-  const Entry& entry = *static_cast<const Entry*>(stream.opaque);
-  const std::string_view rest = std::string_view(entry.stored_block).substr(stream.total_in);
-  const auto address = static_cast<jlong>(reinterpret_cast<uintptr_t>(rest.data()));
-  const Progress progress{static_cast<uint64_t>(inflate(address, static_cast<jint>(rest.size())))};
-  if (progress.is_finished()) stream.opaque = nullptr;
-  const jint consumed = progress.is_finished() ? std::min(offered, entry.compressed_size) : 0;
-  return static_cast<jlong>(progress.with_consumed(consumed).bits);
+// Returns nothing if only zlib knows the result of this call.
+std::optional<jlong> copy_from(KeptEntry& entry, z_stream& stream, JNIEnv* env, jbyteArray output, jint start,
+                               jint room) {
+  const std::string_view piece = std::string_view(entry.data).substr(stream.total_out, static_cast<size_t>(room));
+  const size_t end = stream.total_out + piece.size();
+  const bool is_finished = end == entry.data.size();
+  if (!is_finished && (end == 0 || end % entry.step != 0)) return std::nullopt;
+  const auto consumed =
+      is_finished ? entry.compressed.size() : static_cast<size_t>(entry.consumed_by_step.at(end / entry.step - 1));
+  jni::copy_to_java(env, piece, output, start);
+  stream.opaque = &entry;
+  stream.total_out = end;
+  return pack_result(consumed - std::exchange(stream.total_in, consumed), piece.size(), is_finished);
 }
 
-// An Inflater's input and its output can each be in an array or at an address, so it has four native methods. Only the
-// one for two arrays starts an entry, but a caller may change to another in the middle of it.
-bool continues_entry(z_stream& stream) {
-  if (stream.total_in == 0) stream.opaque = nullptr;
-  return stream.opaque != nullptr;
+// An Inflater's input and its output can each be in an array or at an address, so it has four native methods. We copy
+// only in the one for two arrays, but a caller may change to another in the middle of an entry.
+void catch_up(JNIEnv* env, jobject self, jlong address);
+
+template <class... Buffers>
+jlong JNICALL leave_to_zlib(JNIEnv* env, jobject self, jlong stream, Buffers... buffers) {
+  return jni::guard(env, [&] {
+    catch_up(env, self, stream);
+    return original<leave_to_zlib<Buffers...>>(env, self, stream, buffers...);
+  });
 }
 
-jlong JNICALL address_to_address(JNIEnv* env, jobject self, jlong stream, jlong input, jint length, jlong output,
-                                 jint room) {
-  const auto inflate = [&](jlong source, jint size) {
-    return original<address_to_address>(env, self, stream, source, size, output, room);
-  };
-  return continues_entry(stream_at(stream)) ? copy_entry(stream_at(stream), length, inflate) : inflate(input, length);
-}
+constexpr auto kAddressToAddress = leave_to_zlib<jlong, jint, jlong, jint>;
+constexpr auto kAddressToArray = leave_to_zlib<jlong, jint, jbyteArray, jint, jint>;
+constexpr auto kArrayToAddress = leave_to_zlib<jbyteArray, jint, jint, jlong, jint>;
 
-jlong JNICALL address_to_array(JNIEnv* env, jobject self, jlong stream, jlong input, jint length, jbyteArray output,
-                               jint start, jint room) {
-  const auto inflate = [&](jlong source, jint size) {
-    return original<address_to_array>(env, self, stream, source, size, output, start, room);
-  };
-  return continues_entry(stream_at(stream)) ? copy_entry(stream_at(stream), length, inflate) : inflate(input, length);
-}
-
-jlong JNICALL array_to_address(JNIEnv* env, jobject self, jlong stream, jbyteArray input, jint offset, jint length,
-                               jlong output, jint room) {
-  if (continues_entry(stream_at(stream))) return address_to_address(env, self, stream, 0, length, output, room);
-  return original<array_to_address>(env, self, stream, input, offset, length, output, room);
+void catch_up(JNIEnv* env, jobject self, jlong address) {
+  z_stream& stream = stream_at(address);
+  const KeptEntry* const entry = entry_in_progress(stream);
+  stream.opaque = nullptr;
+  if (entry == nullptr) return;
+  std::string copied(std::exchange(stream.total_out, 0), '\0');
+  stream.total_in = 0;
+  original<kAddressToAddress>(env, self, address, address_of(entry->compressed.data()),
+                              static_cast<jint>(entry->compressed.size()), address_of(copied.data()),
+                              static_cast<jint>(copied.size()));
 }
 
 jlong JNICALL array_to_array(JNIEnv* env, jobject self, jlong address, jbyteArray input, jint offset, jint length,
                              jbyteArray output, jint start, jint room) {
   return jni::guard(env, [&] {
     z_stream& stream = stream_at(address);
-    Recording& noted = recording();
-    if (noted.is_on && noted.stream == nullptr && is_new_and_raw(stream)) noted.stream = &stream;
-    if (stream.total_in == 0) {
-      stream.opaque = !noted.is_on && is_new_and_raw(stream) ? find_entry(env, input, offset, length) : nullptr;
+    std::optional<Recording>& noted = recording();
+    KeptEntry* entry = entry_in_progress(stream);
+    if (entry != nullptr && !is_rest_of(*entry, stream.total_in, env, input, offset, length)) entry = nullptr;
+    if (is_new_and_raw(stream)) {
+      if (!noted) entry = find_entry(env, input, offset, length);
+      if (noted && noted->stream == nullptr) noted->stream = &stream;
     }
-    if (stream.opaque != nullptr) {
-      return copy_entry(stream, length, [&](jlong source, jint size) {
-        return original<address_to_array>(env, self, address, source, size, output, start, room);
-      });
+    if (entry != nullptr) {
+      if (const std::optional<jlong> result = copy_from(*entry, stream, env, output, start, room)) return *result;
     }
+    catch_up(env, self, address);
     const jlong result = original<array_to_array>(env, self, address, input, offset, length, output, start, room);
-    if (noted.is_on && noted.stream == &stream && env->ExceptionCheck() == JNI_FALSE) {
-      const Progress progress{static_cast<uint64_t>(result)};
-      noted.input += jni::to_bytes(env, input, offset, progress.consumed());
-      noted.output += jni::to_bytes(env, output, start, progress.produced());
-      noted.is_complete = progress.is_finished();
+    if (noted && noted->stream == &stream && env->ExceptionCheck() == JNI_FALSE) {
+      noted->input += jni::to_bytes(env, input, offset, consumed_in(result));
     }
     return result;
   });
-}
-
-// The header says that this is the last block and a stored one, and gives its length and that length's complement.
-std::string as_stored_block(std::string_view data) {
-  const auto low = static_cast<char>(data.size());
-  const auto high = static_cast<char>(data.size() >> 8U);
-  return concat('\1', low, high, static_cast<char>(~low), static_cast<char>(~high), data);
 }
 
 }  // namespace
@@ -163,22 +157,24 @@ void InflatedEntries::intercept(JNIEnv* env, jclass inflater) {
   constexpr JdkNatives kJdk{"libzip.so", "Java_java_util_zip_Inflater_"};
   replace_natives(env, inflater,
                   std::array{kJdk.wrap<array_to_array>("inflateBytesBytes", "(J[BII[BII)J"),
-                             kJdk.wrap<array_to_address>("inflateBytesBuffer", "(J[BIIJI)J"),
-                             kJdk.wrap<address_to_array>("inflateBufferBytes", "(JJI[BII)J"),
-                             kJdk.wrap<address_to_address>("inflateBufferBuffer", "(JJIJI)J")});
+                             kJdk.wrap<kArrayToAddress>("inflateBytesBuffer", "(J[BIIJI)J"),
+                             kJdk.wrap<kAddressToArray>("inflateBufferBytes", "(JJI[BII)J"),
+                             kJdk.wrap<kAddressToAddress>("inflateBufferBuffer", "(JJIJI)J")});
 }
 
-void InflatedEntries::startRecording(JNIEnv* /*env*/) { recording() = {.is_on = true}; }
+void InflatedEntries::startRecording(JNIEnv* /*env*/) { recording().emplace(); }
 
-void InflatedEntries::stopRecording(JNIEnv* /*env*/) { recording().is_on = false; }
+jni::LocalRef<jbyteArray> InflatedEntries::stopRecording(JNIEnv* env) {
+  return jni::to_java_bytes(env, std::exchange(recording(), std::nullopt).value().input);
+}
 
-void InflatedEntries::keepLast(JNIEnv* /*env*/) {
-  const Recording last = std::exchange(recording(), {});
-  if (!last.is_complete || last.input.size() < sizeof(Tail) || last.output.size() > UINT16_MAX) return;
+void InflatedEntries::keep(JNIEnv* env, jbyteArray compressed, jbyteArray data, jint step, jintArray consumed_by_step) {
+  KeptEntry entry{jni::to_bytes(env, compressed), jni::to_bytes(env, data), static_cast<size_t>(step),
+                  jni::to_ints(env, consumed_by_step)};
+  if (entry.compressed.size() < sizeof(Tail)) return;
   Tail tail = 0;
-  last.input.copy(reinterpret_cast<char*>(&tail), sizeof tail, last.input.size() - sizeof tail);
-  entries().emplace(tail,
-                    Entry{static_cast<jint>(last.input.size()), digest_of(last.input), as_stored_block(last.output)});
+  entry.compressed.copy(reinterpret_cast<char*>(&tail), sizeof tail, entry.compressed.size() - sizeof tail);
+  entries().emplace(tail, std::move(entry));
 }
 
 }  // namespace internal

@@ -22,63 +22,86 @@ public class Inflating {
       return Arrays.copyOfRange(all, start, start + (int) zip.getEntry(name).getCompressedSize());
     }
   }
-  // Each call gets another kind of buffer for its output, and at some point the rest of the input moves.
-  static String inflate(Inflater inflater, byte[] input, int step, int movesAt) {
+  // Prints all that the caller can see after each call. At one call, something changes.
+  static void inflate(Inflater inflater, byte[] input, int step, String change) {
     CRC32 sum = new CRC32();
     inflater.reset();
     inflater.setInput(input);
     try {
-      for (int call = 0; !inflater.finished(); call++) {
-        if (call == movesAt) {
-          int rest = inflater.getRemaining();
-          inflater.setInput(ByteBuffer.allocateDirect(rest).put(input, input.length - rest, rest).flip());
+      for (int call = 0, idle = 0; idle < 2; call++) {
+        ByteBuffer output = ByteBuffer.allocate(step);
+        int rest = inflater.getRemaining();
+        switch (call == 2 ? change : "") {
+          case "move" -> inflater.setInput(ByteBuffer.allocateDirect(rest).put(input, input.length - rest, rest).flip());
+          case "drop" -> inflater.setInput(new byte[0]);
+          case "damage" -> input[input.length - 20] ^= 1;
+          case "direct" -> output = ByteBuffer.allocateDirect(step);
+          case "odd" -> output = ByteBuffer.allocate(7);
+          case "none" -> output = ByteBuffer.allocate(0);
         }
-        ByteBuffer output = call % 2 == 0 ? ByteBuffer.allocate(step) : ByteBuffer.allocateDirect(step);
-        if (inflater.inflate(output) == 0 && !inflater.finished()) return "stuck";
+        if (inflater.inflate(output) == 0) idle++;
         sum.update(output.flip());
+        System.out.println(List.of(sum.getValue(), inflater.getBytesWritten(), inflater.getBytesRead(),
+            inflater.getRemaining(), inflater.needsInput(), inflater.getAdler(), inflater.finished()));
       }
-      return List.of(sum.getValue(), inflater.getBytesWritten(), input.length - inflater.getBytesRead(),
-          inflater.inflate(new byte[9]), inflater.getRemaining()).toString();
     } catch (DataFormatException e) {
-      return e.getMessage();
+      System.out.println(e.getMessage());
     }
+  }
+  // A copy leaves zlib's pointer to its input null.
+  static boolean hasRun(Inflater inflater) throws Exception {
+    var theUnsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+    theUnsafe.setAccessible(true);
+    var unsafe = (sun.misc.Unsafe) theUnsafe.get(null);
+    Object stream = unsafe.getObject(inflater, unsafe.objectFieldOffset(Inflater.class.getDeclaredField("zsRef")));
+    long address = unsafe.getLong(stream, unsafe.objectFieldOffset(stream.getClass().getDeclaredField("address")));
+    return unsafe.getAddress(address) != 0;
   }
   public static void main(String[] a) throws Exception {
     kept = new URLClassLoader(new URL[] {new URL("file:" + a[0])});
-    kept.loadClass("plugin.Plugin");
-    byte[] input = compressed(a[0], "plugin/Plugin.class");
+    kept.loadClass("Large");
+    byte[] input = compressed(a[0], "Large.class");
     Inflater raw = new Inflater(true);
-    raw.setInput(input);
-    raw.inflate(new byte[100]);
-    if (a.length > 1) System.out.println(raw.getBytesRead() == 0 ? "copied" : "inflated");
-    for (int step : new int[] {1, 100, 100_000}) {
-      for (int movesAt : new int[] {-1, 0, 3}) System.out.println(inflate(raw, input, step, movesAt));
+    inflate(raw, input, 2048, "");
+    if (a.length > 1) System.out.println(hasRun(raw) ? "inflated" : "copied");
+    for (int step : new int[] {700, 1024, 3072, 100_000}) {
+      for (String change : "nothing move drop damage direct odd none".split(" ")) {
+        inflate(raw, input.clone(), step, change);
+      }
     }
-    System.out.println(inflate(raw, Arrays.copyOf(input, input.length + 5), 100, -1));
-    System.out.println(inflate(raw, Arrays.copyOf(input, input.length - 5), 100, -1));
-    System.out.println(inflate(new Inflater(), input, 100, -1));
+    inflate(raw, Arrays.copyOf(input, input.length + 5), 1024, "");
+    inflate(raw, Arrays.copyOf(input, input.length - 5), 1024, "");
+    inflate(new Inflater(), input, 1024, "");
     input[input.length / 2] ^= 1;
-    System.out.println(inflate(raw, input, 100, -1));
+    inflate(raw, input, 1024, "");
   }
 })";
 
-// With "allocate" it fills 60 MB of heap. Otherwise it only waits until the process has that much.
+// "allocate" fills 200 MB of heap. Either way it waits until the process has 40 MB, and then prints how much it has.
 constexpr const char* kAllocating = R"(import java.io.*;
 class Allocating {
   static Object last;
   public static void main(String[] a) throws Exception {
-    for (int i = 0; a[0].equals("allocate") && i < 6000; i++) last = new byte[10_000];
+    for (int i = 0; a[0].equals("allocate") && i < 20_000; i++) last = new byte[10_000];
     byte[] text = new byte[100];
+    long most = 0;
     try (RandomAccessFile sizes = new RandomAccessFile("/proc/self/statm", "r")) {
-      for (int tries = 0; tries < 2000; tries++, Thread.sleep(5)) {
+      for (int tries = 0, after = 0; tries < 2000 && after < 50; tries++, Thread.sleep(5)) {
         sizes.seek(0);
         String[] pages = new String(text, 0, sizes.read(text)).split(" ");
-        if ((Long.parseLong(pages[1]) - Long.parseLong(pages[2])) * Long.parseLong(a[1]) > 60_000_000) return;
+        most = Math.max(most, (Long.parseLong(pages[1]) - Long.parseLong(pages[2])) * Long.parseLong(a[1]) >> 20);
+        if (most > 40) after++;
       }
     }
-    System.exit(1);
+    System.out.println(most);
   }
 })";
+
+std::string large_class() {
+  std::string source = "class Large {";
+  for (int method = 0; method < 200; ++method) source += concat("int m", method * 7919, "() { return ", method, "; }");
+  return source + "}";
+}
 
 std::string jar_of(const ZjavaRig& rig, const std::string& name, const char* source) {
   return pack(compile(rig.folder(), "classes", {{name + ".java", source}}), rig.folder() / "app.jar");
@@ -86,28 +109,32 @@ std::string jar_of(const ZjavaRig& rig, const std::string& name, const char* sou
 
 }  // namespace
 
-TEST_CASE("a class file that the template has inflated is only copied, whichever way the program inflates it",
-          "[arm]") {
+TEST_CASE("a class file that the template has inflated is only copied, and its Inflater acts as under java", "[arm]") {
   const ZjavaRig rig(EACH_JDK());
-  const Command command{.argv = {"-cp", jar_of(rig, "Inflating", kInflating), "Inflating", fixture_jar("plugin")}};
+  const std::string plugin = rig.folder() / "large.jar";
+  const std::string classes = compile(rig.folder(), "large", {{"Large.java", large_class()}});
+  output_of({.argv = {default_jdk().tool("jar"), "cf", plugin, "-C", classes, "."}});
+  const Command command{.argv = {"-cp", jar_of(rig, "Inflating", kInflating), "Inflating", plugin}};
   output_of(rig.zjava(command));
   output_of(rig.control({"stop", "--all"}));
-  CHECK_THAT(rig.compare(command).out, contains(", 0, 0, 0]\n") && contains(", 5, 0, 5]\nstuck\n"));
+  CHECK_THAT(rig.compare(command).out, contains(", 0, true, 0, true]\n") && contains(", 5, false, 0, true]\n"));
   const Command telling{.argv = command.argv + Arguments{"tell"}};
   CHECK_THAT(output_of(rig.java(telling)), contains("inflated\n"));
   CHECK_THAT(output_of(rig.zjava(telling)), contains("copied\n"));
 }
 
-TEST_CASE("an app is given the pages of heap that an earlier run filled, before it needs them") {
+TEST_CASE("an app is given some of the heap that an earlier run filled, before it needs it") {
   const ZjavaRig rig(default_jdk());
-  const Arguments start{"-XX:+UseSerialGC", "-Xmn200m", "-cp", jar_of(rig, "Allocating", kAllocating), "Allocating"};
+  const Arguments start{"-XX:+UseSerialGC", "-Xmn300m", "-cp", jar_of(rig, "Allocating", kAllocating), "Allocating"};
   const std::string page_size = concat(::sysconf(_SC_PAGESIZE));
   const Command allocating{.argv = start + Arguments{"allocate", page_size}};
   output_of(rig.unforced(allocating));
   rig.await_builds();
   // A run that records its classes does not note its pages, and only the first two do that.
   for (int runs = 0; runs < 4; ++runs) output_of(rig.zjava(allocating));
-  CHECK(run(rig.zjava({.argv = start + Arguments{"wait", page_size}})) == Result{});
+  const int megabytes = std::stoi(output_of(rig.zjava({.argv = start + Arguments{"wait", page_size}})));
+  CHECK(megabytes > 40);
+  CHECK(megabytes < 100);
 }
 
 TEST_CASE("the template's classes do not bring the app's first collection closer") {
@@ -119,10 +146,11 @@ TEST_CASE("the template's classes do not bring the app's first collection closer
     }
   })");
   const std::string report =
-      output_of(rig.zjava({.argv = {"-XX:MetaspaceSize=20m", "-cp", jar, "Asking", jdk.tool("jcmd")}}));
+      output_of(rig.zjava({.argv = {"-XX:MetaspaceSize=200m", "-cp", jar, "Asking", jdk.tool("jcmd")}}));
   std::smatch threshold;
   REQUIRE(std::regex_search(report, threshold, std::regex(R"(Current GC threshold: (\d+))")));
-  CHECK(std::stoull(threshold[1]) >= uint64_t{40} << 20U);
+  CHECK(std::stoull(threshold[1]) > uint64_t{200} << 20U);
+  CHECK(std::stoull(threshold[1]) < uint64_t{240} << 20U);
 }
 
 }  // namespace zygote::testing

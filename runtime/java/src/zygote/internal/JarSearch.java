@@ -68,10 +68,10 @@ final class JarSearch {
   }
 
   private void keepIfWanted(InputStream contents) throws IOException {
-    byte[] bytes = InflatedEntries.read(contents);
-    String digest = Host.digest(bytes, 0, bytes.length);
-    if (wantedDigests.contains(digest) && found.put(digest, bytes) == null) {
-      InflatedEntries.keepLast();
+    InflatedEntries.Entry entry = InflatedEntries.read(contents);
+    String digest = Host.digest(entry.data(), 0, entry.data().length);
+    if (wantedDigests.contains(digest) && found.put(digest, entry.data()) == null) {
+      InflatedEntries.keep(entry);
     }
   }
 }

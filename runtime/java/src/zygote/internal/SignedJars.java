@@ -67,9 +67,9 @@ final class SignedJars {
 
   private static String digestOf(JarFile jar, Class<?> type) throws IOException {
     try (InputStream contents = jar.getInputStream(jar.getJarEntry(type.getName().replace('.', '/') + ".class"))) {
-      byte[] bytes = InflatedEntries.read(contents);
-      InflatedEntries.keepLast();
-      return Host.digest(bytes, 0, bytes.length);
+      InflatedEntries.Entry entry = InflatedEntries.read(contents);
+      InflatedEntries.keep(entry);
+      return Host.digest(entry.data(), 0, entry.data().length);
     }
   }
 }
