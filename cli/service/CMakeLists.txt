@@ -2,7 +2,6 @@ add_executable(zygote-service
   check.cpp
   checkpoint_trigger.cpp
   main.cpp
-  read_ahead.cpp
   service.cpp
   service_checkpoint.cpp
   service_image.cpp

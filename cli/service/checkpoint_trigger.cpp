@@ -14,7 +14,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "cli/service/read_ahead.h"
 #include "cli/zjava/checkpoints.h"
 
 namespace zygote {
@@ -38,7 +37,7 @@ void run_checkpoint_command(const std::vector<std::string>& words) {
 
 // The app may not listen yet, or a client's connection may be in the way. So this tries again after 1, 2, 4 and up to
 // 64 seconds.
-void trigger_checkpoint(const Service& service, const std::string& folder, pid_t pid, const UniqueFd& app) {
+void trigger_checkpoint(const Service& service, pid_t pid, const UniqueFd& app) {
   std::vector<std::string> command = service.settings.checkpoint_command;
   if (!outlives(app, service.settings.checkpoint_delay.value())) return;
   for (std::chrono::seconds pause = 1s;; pause *= 2) {
@@ -46,10 +45,7 @@ void trigger_checkpoint(const Service& service, const std::string& folder, pid_t
       if (!command.empty()) run_checkpoint_command(command);
       command.clear();
       ask_for_checkpoint(pid);
-      service.log("its checkpoint is saved");
-      // The daemon's own look at the page cache may have come before the checkpoint.
-      static_cast<void>(outlives(app, std::chrono::seconds(service.order.learn_seconds)));
-      return note_needed_pages(place_of_checkpoint(folder));
+      return service.log("its checkpoint is saved");
     } catch (const Error& error) {
       if (pause > 64s) return service.log(concat("goes on without a checkpoint: ", error.what()));
       if (pause == 4s) service.log(concat("has no checkpoint yet: ", error.what()));
@@ -60,7 +56,7 @@ void trigger_checkpoint(const Service& service, const std::string& folder, pid_t
 
 }  // namespace
 
-void start_checkpoint_trigger(const Service& service, const std::string& folder) {
+void start_checkpoint_trigger(const Service& service) {
   const pid_t pid = ::getpid();
   const UniqueFd app(static_cast<int>(check(::syscall(SYS_pidfd_open, pid, 0), "cannot watch the app")));
   if (const pid_t child = check(::fork(), "cannot fork"); child != 0) {
@@ -72,7 +68,7 @@ void start_checkpoint_trigger(const Service& service, const std::string& folder)
     for (const int fd : numbered_entries("/proc/self/fd")) {
       if (fd > STDERR_FILENO && fd != app.get() && fd != service.order.log) ::close(fd);
     }
-    trigger_checkpoint(service, folder, pid, app);
+    trigger_checkpoint(service, pid, app);
   }
   ::_exit(0);
 }

@@ -11,11 +11,11 @@
 #include "base/signal_mask.h"
 #include "base/text.h"
 #include "cli/service/checkpoint_trigger.h"
-#include "cli/service/read_ahead.h"
 #include "cli/service/service_image.h"
 #include "cli/zjava/checkpoints.h"
 #include "cli/zjava/folders.h"
 #include "protocol/image/checkpoint.h"
+#include "protocol/image/read_ahead.h"
 
 namespace zygote {
 namespace {
@@ -54,7 +54,7 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
 [[noreturn]] void restore_service(const Service& service, const std::string& folder, std::vector<std::string> words) {
   if (service.order.task == Task::kGiveUp) throw Error("the kernel refused a step of the restore");
   VerifiedImage checkpoint = verify_checkpoint(folder);
-  prepare_reading(checkpoint.image, place_of_checkpoint(folder));
+  prepare_reading(checkpoint.image);
   if (service.order.task == Task::kRun) service.log("starts from its checkpoint");
   const std::vector<std::string> give_up = command_to_go_on(service.order, Task::kGiveUp);
   restore_checkpoint({.tool = "java", .arguments = std::move(words)}, folder, std::move(checkpoint),
@@ -76,7 +76,7 @@ std::vector<std::string> command_to_go_on(ServiceOrder order, Task task) {
     order.words.insert(order.words.begin(),
                        {"-XX:CRaCCheckpointTo=" + run.folder, "-XX:CRaCRestoreFrom=" + run.folder});
     run.successor = command_to_go_on(order, Task::kResume);
-    if (service.settings.checkpoint_delay) start_checkpoint_trigger(service, run.folder);
+    if (service.settings.checkpoint_delay) start_checkpoint_trigger(service);
     start_checkpointed_run(run);
   } catch (const Error& error) {
     if (must_restore) throw;

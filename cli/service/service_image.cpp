@@ -6,13 +6,13 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "cli/service/read_ahead.h"
 #include "cli/zjava/builder.h"
 #include "cli/zjava/headroom.h"
 #include "cli/zjava/image_call.h"
 #include "cli/zjava/launcher_start.h"
 #include "cli/zjava/usage.h"
 #include "protocol/image/loader.h"
+#include "protocol/image/read_ahead.h"
 
 namespace zygote {
 namespace {
@@ -21,10 +21,6 @@ namespace {
 const ZjavaSettings& cache_limits() {
   static const ZjavaSettings kLimits{.idle_seconds = UINT32_MAX, .max_cache_mib = 1024};
   return kLimits;
-}
-
-ImagePlace place_of(const Image& image) {
-  return {std::string(parent_folder(image.stamp.path)), image.tables.summary.key};
 }
 
 // One of the two images that a service can have: the warm one, or the exact one.
@@ -66,7 +62,7 @@ class OwnImage {
     VerifiedImage verified = find();
     // Plain java cannot record the classes of the program's own class loaders, so the first restored run does that.
     if (count_start() == 1 && !requested_.warm_up) app_.profile = profile_path(key_.profile);
-    prepare_reading(verified.image, place_of(verified.image));
+    prepare_reading(verified.image);
     divide_class_path(app_, requested_.jars);
     WayOut way_out{.message = "zygote: the image could not be restored\n"};
     if (!must_restore) way_out = {.program = requested_.jdk.java(), .arguments = app_.program.shown_command_line};
@@ -127,7 +123,7 @@ std::optional<OwnImage> try_own_image(const Service& service, const std::optiona
 bool build_and_log(const Service& service, const OwnImage& image, std::string_view kind) {
   try {
     const bool is_new = build_if_due(image.job());
-    const ImagePlace place = place_of(image.find().image);
+    const ImagePlace place = image.find().image.place();
     if (is_new) {
       service.log(concat("its ", kind, " is ready for the next start"));
     } else if (service.order.task == ServiceOrder::Task::kLearn) {

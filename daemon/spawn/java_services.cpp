@@ -10,6 +10,7 @@
 #include "base/jdk/jdk.h"
 #include "base/log/log.h"
 #include "base/text.h"
+#include "protocol/image/read_ahead.h"
 
 namespace zygote {
 namespace {
@@ -67,16 +68,17 @@ void JavaServices::start(AppId id, PendingApp& app, const Child::Events& events)
   Service& service = services_.try_emplace(id, loop_, recipe).first->second;
   app.child = start_service_process(loop_, reaper_, recipe->launch, app.preparation.plan.get(), descriptors,
                                     service.log, events);
+  service.start = loop_.now();
   service.learning.start(std::chrono::seconds(recipe->launch.order.learn_seconds) + kTimeToWriteProfile,
                          [this, recipe] {
-                           order_build({recipe, ServiceOrder::Task::kLearn});
+                           order_build({recipe, ServiceOrder::Task::kBuild});
                          });
 }
 
 void JavaServices::forget(AppId id, bool has_run) {
   const auto service = services_.extract(id);
   if (!service || !has_run) return;
-  const bool was_brief = service.mapped().learning.is_running();
+  const bool was_brief = loop_.now() - service.mapped().start < kTimeOfStart;
   order_build({service.mapped().recipe, was_brief ? ServiceOrder::Task::kLearn : ServiceOrder::Task::kBuild});
 }
 

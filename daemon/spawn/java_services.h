@@ -44,6 +44,7 @@ class JavaServices {
     std::shared_ptr<const Recipe> recipe;
     ServiceLog log;
     Timer learning;
+    std::chrono::steady_clock::time_point start;
   };
 
   struct Build {

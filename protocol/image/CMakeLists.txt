@@ -8,6 +8,7 @@ add_library(zygote_image STATIC
   memory_plan.cpp
   multicast.cpp
   open_files.cpp
+  read_ahead.cpp
   sockets.cpp
   trampoline.cpp
   verification.cpp

@@ -103,6 +103,8 @@ Image Image::read(const std::string& path, UniqueFd file) {
   return image;
 }
 
+ImagePlace Image::place() const { return {std::string(parent_folder(stamp.path)), tables.summary.key}; }
+
 std::vector<ImagePlace> ImagePlace::all_in(const std::string& folder, std::string_view ending) {
   std::vector<ImagePlace> places;
   for (const std::string& name : folder_entries(folder)) {

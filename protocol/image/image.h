@@ -20,11 +20,15 @@ class MissingImage : public Error {
   using Error::Error;
 };
 
+struct ImagePlace;
+
 // An open image whose tables have been read. It may still not fit: see verification.h.
 struct Image {
   // Throws MissingImage, or Error if the file is not a whole image or may have been written by another user.
   static Image open(const std::string& path);
   static Image read(const std::string& path, UniqueFd file);
+
+  [[nodiscard]] ImagePlace place() const;
 
   UniqueFd file;
   FileStamp stamp;

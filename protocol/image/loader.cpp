@@ -204,6 +204,7 @@ const SystemCall* write_way_out(HandoverArea& area, const WayOut& way_out, const
 }
 
 std::string encode_restored_state(const VerifiedImage& verified, std::optional<RestoredApp> app) {
+  if (app) app->narrow_reading = NarrowReading::of(verified.image);
   RestoredState state{.app = std::move(app)};
   for (size_t index = 0; index < verified.stamps.size(); ++index) {
     const FileStamp& stamp = verified.stamps[index];

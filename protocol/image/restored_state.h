@@ -6,6 +6,7 @@
 
 #include "base/file_stamp.h"
 #include "protocol/image/call_log.h"
+#include "protocol/image/read_ahead.h"
 #include "protocol/messages.h"
 
 namespace zygote {
@@ -34,6 +35,7 @@ struct RestoredApp {
   std::string working_set_heading;
   std::optional<TimedRun> timed_run;
   std::optional<DaemonLink> daemon;
+  std::optional<NarrowReading> narrow_reading;  // The loader fills this in.
   // The caller needs this one only if the restore throws, and the app must not have it.
   int32_t spent_descriptor = -1;
   // The caller has blocked all signals only until the app has its handlers again. The app gets an empty mask.

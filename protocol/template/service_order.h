@@ -23,7 +23,7 @@ struct ServiceOrder {
     kResume,  // the same, in a process that has just saved the service's checkpoint
     kGiveUp,  // the same without the checkpoint, in a process whose restore has failed half-way
     kBuild,   // make the image for the service's next start, unless it has a good one
-    kLearn,   // the same just after a start, when the page cache shows which pages of the image that needs
+    kLearn,   // the same after a brief run, when the page cache shows which pages of the image a start needs
     kCheck,   // only say why java would reject the words
   };
 

@@ -24,6 +24,7 @@
 #include "runtime/child/heap_flag.h"
 #include "runtime/child/prefault.h"
 #include "runtime/child/process_title.h"
+#include "runtime/child/upkeep.h"
 #include "runtime/fork/survey.h"
 #include "runtime/hotspot/vm_threads.h"
 #include "runtime/image/clock_hooks.h"
@@ -84,8 +85,7 @@ void Checkpointer::serve() {
   // After this time a server has answered a request that was waiting, and has not yet filled its heap.
   std::this_thread::sleep_for(std::chrono::milliseconds(30));
   record_working_set();
-  if (const auto& saver = TemplateContext::instance().memory_saver) saver->watch_app(true);
-  for (;;) pause();
+  look_after_memory(TemplateContext::instance().memory_saver.get(), true);
 }
 
 ImageRecipe Checkpointer::recipe() const {

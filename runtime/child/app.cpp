@@ -31,6 +31,7 @@
 #include "runtime/child/process_info.h"
 #include "runtime/child/process_title.h"
 #include "runtime/child/trial.h"
+#include "runtime/child/upkeep.h"
 #include "runtime/fork/frozen/snapshot.h"
 #include "runtime/hotspot/vm_clock.h"
 #include "runtime/natives/lifecycle.h"
@@ -238,6 +239,7 @@ Program become_app(JNIEnv* env, TemplateContext& context, int socket) {
 
 void adapt_to_own_process(JNIEnv* env, TemplateContext& context, const RestoredApp& app) {
   if (app.spent_descriptor >= 0) close(app.spent_descriptor);
+  if (app.narrow_reading) end_after_start(*app.narrow_reading);
   internal::Template::afterFork(env, context.java.get());
   adopt_command_line(app.program.shown_command_line, app.environment);
   tzset();  // localtime_r() does not look at TZ again by itself

@@ -102,7 +102,7 @@ void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
 // A collection closes the files and drops the loggers that a program no longer refers to. A program that never collects
 // under java once it has started may rely on those, for example on a lock. So we collect only in an app that has done
 // so.
-void MemorySaver::watch_app(bool has_collected_since_start) {
+void MemorySaver::watch_app(bool has_collected_since_start, const std::function<void()>& other_work) {
   constexpr auto kTick = 1s;
   constexpr auto kMostWorkWhileIdle = 20ms;  // in a tick
   constexpr long kFewestNewPages = 64;
@@ -117,6 +117,7 @@ void MemorySaver::watch_app(bool has_collected_since_start) {
   long faults_at_last_round = -kFewestNewPages;
   Clock::time_point next_trim = Clock::time_point::max();
   for (;;) {
+    try_to(other_work);
     const Activity before = Activity::so_far();
     std::this_thread::sleep_for(kTick);
     const Activity now = Activity::so_far();

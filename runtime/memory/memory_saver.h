@@ -28,9 +28,8 @@ class MemorySaver {
   // image.
   void prepare_to_freeze(JNIEnv* env, bool will_be_saved);
 
-  // Call this in the app, on a thread that the JVM does not know. An app that is restored from a checkpoint has been
-  // through a full collection since it started.
-  [[noreturn]] void watch_app(bool has_collected_since_start);
+  // Call this in the app, on a thread that the JVM does not know. It calls `other_work` about once a second.
+  [[noreturn]] void watch_app(bool has_collected_since_start, const std::function<void()>& other_work);
 
   // This is one round of watch_app(). It returns how many pages it has dropped.
   size_t give_back(bool collects_first);

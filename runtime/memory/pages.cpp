@@ -55,6 +55,13 @@ std::vector<MemoryRange> own_pages(int page_map, const MemoryRegion& part, const
   return runs;
 }
 
+// Most pages that an app has written differ from the file's for good. If memory is short, the kernel soon drops the
+// file's copies of them. To read those again in each round would drive out other pages, while the app stands still.
+bool is_in_page_cache(const std::byte* page) {
+  unsigned char state = 0;
+  return mincore(const_cast<std::byte*>(page), 1, &state) != 0 || (state & 1U) != 0;
+}
+
 // Returns whether the file could be mapped.
 bool add_view(int file, int protection, FileViews& views) {
   struct stat status {};
@@ -140,8 +147,9 @@ size_t PageDropper::drop_unchanged(MemoryRange range) const {
     if (!part.is_of_file()) return std::ranges::all_of(page, [](std::byte byte) { return byte == std::byte{0}; });
     const auto view = views_.find(part.file_id);
     const uint64_t offset = part.offset + (reinterpret_cast<uintptr_t>(page.data()) - part.start);
-    return view != views_.end() && offset + page.size() <= view->second.size() &&
-           std::memcmp(page.data(), &view->second[static_cast<size_t>(offset)], page.size()) == 0;
+    if (view == views_.end() || offset + page.size() > view->second.size()) return false;
+    const std::byte* const original = &view->second[static_cast<size_t>(offset)];
+    return is_in_page_cache(original) && std::memcmp(page.data(), original, page.size()) == 0;
   });
 }
 

@@ -15,6 +15,7 @@
 #include "runtime/child/app.h"
 #include "runtime/child/prefault.h"
 #include "runtime/child/process_title.h"
+#include "runtime/child/upkeep.h"
 #include "runtime/fork/frozen/fork_server.h"
 #include "runtime/fork/frozen/movable_clock.h"
 #include "runtime/image/clock_hooks.h"
@@ -79,8 +80,7 @@ void* java_main_thread(void* argument) {
   fault_in_deferred_pages();
   context.tiers->follow_startup(
       [] { return count_revealed_classes() + count_given_classes() + count_measured_classes(); });
-  if (context.memory_saver) context.memory_saver->watch_app(false);
-  for (;;) pause();
+  look_after_memory(context.memory_saver.get(), false);
 }
 
 }  // namespace

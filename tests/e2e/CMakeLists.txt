@@ -26,4 +26,4 @@ zygote_add_tests(e2e SOURCES upgrade_test.cpp LIBRARIES zygote_template_protocol
 add_library(saver_rig MODULE saver_rig.cpp)
 set_target_properties(saver_rig PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
 target_link_libraries(saver_rig PRIVATE zygote_memory)
-zygote_add_tests(e2e SOURCES memory_test.cpp DEPENDS saver_rig)
+zygote_add_tests(e2e SOURCES memory_test.cpp LIBRARIES zygote_memory DEPENDS saver_rig)

@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/paths.h"
 #include "base/process/memory_map.h"
 #include "base/text.h"
+#include "runtime/memory/pages.h"
 #include "tests/e2e/fixtures.h"
+#include "tests/support/page_cache.h"
 #include "tests/support/test.h"
 
 namespace zygote::testing {
@@ -69,6 +72,30 @@ TEST_CASE("an idle app collects only once it has done so by itself") {
   CHECK(app.read_line() == "collections: 0");
   order(app, "litter");
   CHECK(wait_until([&] { return own_kb(pid, PROT_WRITE) < at_start + 8000; }));
+}
+
+TEST_CASE("a page is compared with its file only if that needs no read from the disk") {
+  constexpr size_t kSize = size_t{256} << 10U;
+  const TempDir folder;
+  if (!is_on_disk(folder.path())) return skip("needs a temporary folder on a disk");
+  const std::string path = folder.write("image", std::string(kSize, 'a'));
+  const UniqueFd file = open_file(path, O_RDONLY);
+  void* const start = ::mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE, file.get(), 0);
+  REQUIRE(start != MAP_FAILED);
+  const MemoryRange range(static_cast<std::byte*>(start), kSize);
+  std::ranges::fill(range, std::byte{'a'});
+  FileViews views;
+  add_file_views(std::array{range}, views);
+
+  ::fdatasync(file.get());
+  ::posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED);
+  REQUIRE(cached_bytes(path) == 0);
+  CHECK(PageDropper(views).drop_unchanged(range) == 0);
+  CHECK(cached_bytes(path) == 0);
+
+  REQUIRE(read_file(path).size() == kSize);
+  CHECK(PageDropper(views).drop_unchanged(range) == kSize / page_size());
+  ::munmap(start, kSize);
 }
 
 TEST_CASE("giving pages back loses no write of a Java thread or of native code", "[arm]") {

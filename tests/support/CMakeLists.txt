@@ -3,6 +3,7 @@ add_library(zygote_test_support STATIC
   daemon.cpp
   javac.cpp
   jdk.cpp
+  page_cache.cpp
   paths.cpp
   proc.cpp
   process.cpp

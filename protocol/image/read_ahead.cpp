@@ -1,4 +1,4 @@
-#include "cli/service/read_ahead.h"
+#include "protocol/image/read_ahead.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "protocol/image/binary.h"
 
 namespace zygote {
@@ -80,15 +81,42 @@ std::vector<FileRange> cached_ranges(const Image& image) {
 
 }  // namespace
 
-void prepare_reading(Image& image, const ImagePlace& place) {
-  const std::optional<std::vector<FileRange>> list = read_list(image, place);
-  if (list ? list->empty() : !write_list(image, place, {})) return;
+void prepare_reading(Image& image) {
+  const std::optional<std::vector<FileRange>> list = read_list(image, image.place());
+  if (!list && !write_list(image, image.place(), {})) return;
   for (ImageMapping& mapping : image.tables.mappings) {
     if (mapping.source == ImageMapping::Source::kImage && mapping.advice == 0) mapping.advice = MADV_RANDOM;
   }
-  if (!list) return static_cast<void>(::posix_fadvise(image.file.get(), 0, 0, POSIX_FADV_DONTNEED));
-  for (const auto& [offset, size] : *list) {
-    ::posix_fadvise(image.file.get(), static_cast<off_t>(offset), static_cast<off_t>(size), POSIX_FADV_WILLNEED);
+  if (list && list->empty()) return;  // Another copy of the service may be starting, or the power failed.
+  const auto advise = [&image](uint64_t offset, uint64_t size, int advice) {
+    ::posix_fadvise(image.file.get(), static_cast<off_t>(offset), static_cast<off_t>(size), advice);
+  };
+  uint64_t end_of_last = 0;
+  for (const auto& [offset, size] : list.value_or(std::vector<FileRange>())) {
+    if (offset > end_of_last) advise(end_of_last, offset - end_of_last, POSIX_FADV_DONTNEED);
+    advise(offset, size, POSIX_FADV_WILLNEED);
+    end_of_last = offset + size;
+  }
+  advise(end_of_last, 0, POSIX_FADV_DONTNEED);  // A size of 0 means the rest of the file.
+}
+
+std::optional<NarrowReading> NarrowReading::of(const Image& image) {
+  std::vector<AddressRange> ranges;
+  for (const ImageMapping& mapping : image.tables.mappings) {
+    if (mapping.advice == MADV_RANDOM) ranges.push_back({mapping.start, mapping.end()});
+  }
+  if (ranges.empty()) return std::nullopt;
+  const ImagePlace place = image.place();
+  return NarrowReading{{canonical_path(place.folder).value_or(place.folder), place.key}, std::move(ranges)};
+}
+
+// An app goes on meeting pages that it has never read, as the JIT compiles more methods, and must not wait for the disk
+// for each one. Since Linux 6.3 the kernel also takes no notice of uses under MADV_RANDOM, and so drops busy pages.
+void NarrowReading::end() const {
+  note_needed_pages(place);
+  for (const AddressRange& range : ranges) {
+    ::madvise(reinterpret_cast<void*>(static_cast<uintptr_t>(range.start)), static_cast<size_t>(range.size()),
+              MADV_NORMAL);
   }
 }
 
