@@ -290,15 +290,13 @@ std::vector<std::string> compiler_arguments(std::span<const std::string> argumen
   return words;
 }
 
-// Calls `visit` with each option, but not with a value that is a word of its own. Returns whether a program follows.
+// Calls `visit` with each option, in the form that CommandOutline has. Returns whether a program follows.
 bool visit_options(LauncherArguments arguments, const std::function<void(const std::string&)>& visit) {
   while (!arguments.empty()) {
     const std::string word = arguments.next();
     if (!word.starts_with('-') || word.starts_with("--module=")) return true;
-    visit(word);
-    const bool has_value =
-        is_class_path_option(word) || word == "-p" || word == "--source" || is_one_of(kModuleOptions, word);
-    if (has_value && !arguments.empty()) arguments.next();
+    visit(is_one_of(kModuleOptions, word) && !arguments.empty() ? concat(word, '=', arguments.next()) : word);
+    if ((is_class_path_option(word) || word == "-p" || word == "--source") && !arguments.empty()) arguments.next();
   }
   return false;
 }

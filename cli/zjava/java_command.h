@@ -41,7 +41,9 @@ std::optional<CheckpointOptions> find_checkpoint_options(std::span<const std::st
 
 // What can be told of java's arguments without judging them.
 struct CommandOutline {
-  std::vector<std::string> options;  // without those values that are words of their own
+  // As in the launcher, "--add-opens A" and the like become "--add-opens=A". Other values that are words of their own
+  // are left out.
+  std::vector<std::string> options;
   bool names_program = false;
 };
 // It stops at an argument file that it cannot read.

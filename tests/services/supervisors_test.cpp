@@ -99,13 +99,18 @@ TEST_CASE("--check names the words that java would reject") {
       {"-Xmx64q -jar a.jar", "Invalid maximum heap size: -Xmx64q"},
       {"-XX:+UseSeralGC -jar a.jar", "Unrecognized VM option 'UseSeralGC'"},
       {"-XX:+UseSerialGC -XX:+UseG1GC Main", "Multiple garbage collectors"},
+      {"-Xlog:gcc:file=gc.log -jar a.jar", "Invalid tag 'gcc'"},
+      {"--add-opens java.base/java.lang -jar a.jar", "--add-opens"},
+      {"@words", "Invalid maximum heap size: -Xmx32q"},
       {"--jar a.jar", "Unrecognized option: --jar"},
       {"-Xmx64m -cp a.jar", "runs no program"},
       {"-jar", "runs no program"},
       {"-XX:CRaCRestoreFrom=", "names no folder"},
       {"-Dzygote.service.checkpoint=soon -jar a.jar", "-Dzygote.service.checkpoint: "},
   }));
-  const Result result = check_words(TempDir(), words);
+  const TempDir folder;
+  folder.write("words", "-Xmx32q -jar a.jar\n");
+  const Result result = check_words(folder, words);
   CHECK(result.exit_code() == 1);
   CHECK_THAT(result.err, contains("a.rc:1: service a: ") && contains(fault));
 }
@@ -115,7 +120,7 @@ TEST_CASE("--check needs none of a service's files, and runs none of its code") 
   for (const char* words :
        {"-Xmx64m -jar /missing.jar -Xbad", "-Xmx${heap} -cp ${jars} Main", "-XX:CRaCRestoreFrom=/missing", "@/missing",
         "-javaagent:/missing.jar -Xlog:gc:file=gc.log -p /mods --add-modules a -m a/b.Main",
-        "com.example.Main -Xbad"}) {
+        "--add-opens a/b=c --add-reads a=d -p /mods -m a/b.Main", "com.example.Main -Xbad"}) {
     CAPTURE(words);
     CHECK(check_words(folder, words).err.empty());
   }
