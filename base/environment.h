@@ -22,4 +22,12 @@ inline std::vector<std::string_view> all_variables() {
   return entries;
 }
 
+// Sets a variable for each NAME=VALUE string, in order.
+inline void set_variables(const std::vector<std::string>& entries) {
+  for (const std::string& entry : entries) {
+    const size_t equals = entry.find('=');
+    if (equals != std::string::npos) ::setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 1);
+  }
+}
+
 }  // namespace zygote

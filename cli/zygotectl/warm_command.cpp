@@ -22,10 +22,8 @@ void say(std::string_view line) { write_all(STDOUT_FILENO, concat(line, '\n')); 
 void enter(const std::string& directory, const std::vector<std::string>& environment) {
   check(::chdir(directory.c_str()), concat("cannot change to ", directory));
   ::clearenv();
-  for (const std::string& entry : environment) {
-    const size_t equals = entry.find('=');
-    if (equals != std::string::npos) ::setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 0);
-  }
+  // If a name comes twice, the first value is the one that getenv() finds.
+  set_variables({environment.rbegin(), environment.rend()});
 }
 
 // This is also the program's name in zjava.json.

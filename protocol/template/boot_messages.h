@@ -18,6 +18,11 @@
 
 namespace zygote {
 
+// The command is a class or a jar, and its arguments.
+inline Program program_from(LaunchMode mode, const std::vector<std::string>& command) {
+  return {.mode = mode, .target = command.front(), .arguments = {command.begin() + 1, command.end()}};
+}
+
 // The kinds of template differ in what they run before they freeze, apart from the preload list and native libraries.
 
 // Runs only zygote's own code that warms up the JDK, which no app can observe.
@@ -37,10 +42,9 @@ struct WarmTemplate {
   std::optional<std::string> shown_class_path;
 
   [[nodiscard]] Program program() const {
-    return {.mode = command.front().starts_with('/') ? LaunchMode::kJar : LaunchMode::kClass,
-            .target = command.front(),
-            .arguments = {command.begin() + 1, command.end()},
-            .shown_class_path = shown_class_path};
+    Program result = program_from(command.front().starts_with('/') ? LaunchMode::kJar : LaunchMode::kClass, command);
+    result.shown_class_path = shown_class_path;
+    return result;
   }
 };
 

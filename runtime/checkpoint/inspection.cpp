@@ -11,7 +11,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/process/memory_map.h"
 #include "base/process/procfs.h"
 #include "base/text.h"
 #include "base/unix_socket.h"
@@ -161,16 +160,12 @@ void find_subprocesses(pid_t app, std::vector<Obstacle>& obstacles) {
 }
 
 void find_other_obstacles(pid_t app, std::vector<Obstacle>& obstacles) {
-  const std::vector<MemoryRegion> regions = parse_memory_map(read_file(concat("/proc/", app, "/smaps")));
-  for (const MemoryRegion& region : regions) {
-    if (region.has_flag("sh") && region.has_flag("wr")) {
-      obstacles.push_back({concat(printable(region.name), ", which is mapped for writing")});
-    }
+  const UncopiedState state = find_uncopied_state(concat("/proc/", app));
+  for (const std::string& name : state.shared_mappings) {
+    obstacles.push_back({concat(name, ", which is mapped for writing")});
   }
-  if (std::ranges::any_of(regions, [](const MemoryRegion& region) { return region.has_flag("ss"); })) {
-    obstacles.push_back({"shadow stacks, which GLIBC_TUNABLES can turn off"});
-  }
-  if (!try_read_file(concat("/proc/", app, "/timers")).value_or("").empty()) obstacles.push_back({"a POSIX timer"});
+  if (state.has_shadow_stacks) obstacles.push_back({"shadow stacks, which GLIBC_TUNABLES can turn off"});
+  if (state.has_posix_timer) obstacles.push_back({"a POSIX timer"});
 }
 
 }  // namespace

@@ -34,24 +34,19 @@ void audit_descriptor(const OpenDescriptor& descriptor) {
   throw Error(concat("children would share ", what, kLeaveItToMain));
 }
 
-void audit_mappings() {
-  for (const MemoryRegion& region : parse_memory_map(read_file("/proc/self/smaps"))) {
-    const std::string name = region.name.empty() ? "anonymous memory" : printable(region.name);
-    if (region.has_flag("sh") && region.has_flag("wr")) {
-      const bool is_heap = region.name.find("java_heap") != std::string::npos;
-      throw Error(concat("children would share a writable mapping of ", name,
-                         is_heap ? "; use Serial, Parallel or G1 rather than ZGC" : kLeaveItToMain));
-    }
-    if (region.has_flag("dc"))
-      throw Error(concat("children would lose a MADV_DONTFORK mapping of ", name, kLeaveItToMain));
-    if (region.has_flag("ss"))
-      throw Error("threads with shadow stacks cannot be revived; turn them off in GLIBC_TUNABLES");
+void audit_mappings(const UncopiedState& state) {
+  if (!state.shared_mappings.empty()) {
+    const std::string& name = state.shared_mappings.front();
+    const bool is_heap = name.find("java_heap") != std::string::npos;
+    throw Error(concat("children would share a writable mapping of ", name,
+                       is_heap ? "; use Serial, Parallel or G1 rather than ZGC" : kLeaveItToMain));
   }
-}
-
-void audit_kernel_state() {
-  if (!try_read_file("/proc/self/timers").value_or("").empty()) {
-    throw Error(concat("children would lose a POSIX timer", kLeaveItToMain));
+  if (!state.dont_fork_mappings.empty()) {
+    throw Error(
+        concat("children would lose a MADV_DONTFORK mapping of ", state.dont_fork_mappings.front(), kLeaveItToMain));
+  }
+  if (state.has_shadow_stacks) {
+    throw Error("threads with shadow stacks cannot be revived; turn them off in GLIBC_TUNABLES");
   }
 }
 
@@ -80,12 +75,24 @@ std::vector<OpenDescriptor> open_descriptors() {
   return descriptors;
 }
 
+UncopiedState find_uncopied_state(std::string_view process) {
+  UncopiedState state{.has_posix_timer = !try_read_file(concat(process, "/timers")).value_or("").empty()};
+  for (const MemoryRegion& region : parse_memory_map(read_file(concat(process, "/smaps")))) {
+    const std::string name = region.name.empty() ? "anonymous memory" : printable(region.name);
+    if (region.has_flag("sh") && region.has_flag("wr")) state.shared_mappings.push_back(name);
+    if (region.has_flag("dc")) state.dont_fork_mappings.push_back(name);
+    if (region.has_flag("ss")) state.has_shadow_stacks = true;
+  }
+  return state;
+}
+
 void audit_process(std::span<const int> own_descriptors) {
-  audit_mappings();
+  const UncopiedState state = find_uncopied_state("/proc/self");
+  audit_mappings(state);
   for (const OpenDescriptor& descriptor : open_descriptors()) {
     if (std::ranges::find(own_descriptors, descriptor.fd) == own_descriptors.end()) audit_descriptor(descriptor);
   }
-  audit_kernel_state();
+  if (state.has_posix_timer) throw Error(concat("children would lose a POSIX timer", kLeaveItToMain));
 }
 
 }  // namespace zygote

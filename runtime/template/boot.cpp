@@ -9,6 +9,7 @@
 #include "PropertyTrace_jni.h"
 #include "Template_jni.h"
 #include "WarmUp_jni.h"
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -128,19 +129,10 @@ void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm, st
 }
 
 void run_once(JNIEnv* env, TemplateContext& context, const StartedTemplate& started) {
-  const std::vector<std::string>& words = started.command;
   const jni::LocalRef<> state = internal::WarmUp::construct(env);
-  const Program program{.target = words.front(), .arguments = {words.begin() + 1, words.end()}};
+  const Program program = program_from(LaunchMode::kClass, started.command);
   internal::WarmUp::afterRound(env, state.get(),
                                run_warm_up_round(env, context, program, memory_file("errors").get()).get());
-}
-
-// The JVM has started, so it no longer acts on a variable such as JAVA_TOOL_OPTIONS.
-void set_variables(const std::vector<std::string>& entries) {
-  for (const std::string& entry : entries) {
-    const size_t equals = entry.find('=');
-    setenv(entry.substr(0, equals).c_str(), entry.substr(equals + 1).c_str(), 1);
-  }
 }
 
 // Runs the native libraries, the preload list and the warm-up. Returns how many classes it has initialized.
@@ -202,6 +194,7 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
   // So far this thread has only created the JVM, so its CPU time is the time of the JVM's boot.
   context.tiers.emplace(spec.vm_options, thread_cpu_time());
   internal::PropertyTrace::start(env);
+  // The JVM has started, so it no longer acts on a variable such as JAVA_TOOL_OPTIONS.
   if (has_warm_up) set_variables(std::get<WarmTemplate>(spec.kind).environment);
   context.threads_of_new_vm = other_thread_ids();
   prepare_app_clock();
