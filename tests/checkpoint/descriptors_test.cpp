@@ -87,6 +87,16 @@ TEST_CASE("a refusal names every cause with the code that made it, and the app g
   CHECK(output_of(later) == "goes on\n");
 }
 
+TEST_CASE("a file that is mapped for writing is in the way, and the app can still write to it") {
+  const CheckpointRig rig(default_jdk());
+  Process first(rig.start(app({"Mapper"})));
+  REQUIRE(first.read_line() == "open");
+  CHECK_THAT(run(request_for_checkpoint(first)).err, contains("/mapped, which is mapped for writing"));
+  first.write("x");
+  CHECK(first.wait().ok());
+  CHECK(read_file(rig.folder() / "mapped") == "x");
+}
+
 TEST_CASE("another user cannot make an app take its checkpoint") {
   if (::geteuid() != 0) return skip("needs root");
   const CheckpointRig rig(default_jdk());

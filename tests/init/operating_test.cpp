@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <regex>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "protocol/template/fingerprints.h"
 #include "tests/init/running_init.h"
 #include "tests/init/zygote_setup.h"
 #include "tests/support/proc.h"
@@ -168,6 +170,35 @@ TEST_CASE("a Java service outlives its zygote, and init still stops it and learn
   end_zygote(SIGKILL);
   board.init.process().signal(SIGKILL);
   CHECK(wait_until([&] { return has_ended(app); }));
+}
+
+TEST_CASE("a service goes on through an upgrade of zygote, and its next start is under the new version") {
+  LedgerBoard board;
+  board.let_it_listen();
+  const TempDir& folder = board.init.folder();
+  folder.make_folder("lib");
+  for (const char* part : {"bin", "lib/zygote"}) {
+    using enum std::filesystem::copy_options;
+    std::filesystem::copy(installed_file(part), folder / part, recursive | copy_symlinks);
+  }
+  std::string zygote = zygote_service();
+  zygote.replace(zygote.find(program("")), program("").size(), folder / "bin/");
+  board.init.boot(concat(zygote, " restart_period 0\n", board.service(kJavaWords), kThroughZygote, board.ready_port()));
+  const pid_t app = board.await_ready("db");
+
+  // A package manager renames new files over the old ones. Another version has another fingerprint.
+  for (const char* part : {"bin/zygoted", "lib/zygote/zygote-template", "lib/zygote/zygote-service"}) {
+    std::string bytes = read_file(folder / part);
+    bytes.at(bytes.find(kTemplateFingerprint)) = 'x';
+    replace_file(folder / part, bytes, 0755);
+  }
+  for (const char* verb : {"stop", "start", "wait"}) board.control({"service", verb, "zygote"});
+  CHECK(board.await_ready("db") == app);
+
+  for (const char* verb : {"stop", "start", "wait"}) board.control({"service", verb, "db"});
+  CHECK(board.rows() == "row\n");
+  CHECK(board.await_ready("db") != app);
+  CHECK(board.report("db").failures == 0);
 }
 
 TEST_CASE("an app that has outlived its zygote logs to its own log, and not to the next zygote's") {

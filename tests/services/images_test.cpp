@@ -59,6 +59,25 @@ TEST_CASE("a service that never ends gets a profile and an image, and new ones a
   CHECK(Probe(command).ask("origin") == "image");
 }
 
+TEST_CASE("upgrading or breaking one service touches no other") {
+  const ServiceRig rig;
+  rig.files.write("other.jar", read_file(rig.files / "probe.jar"));
+  const Command changed = rig.java({"-jar", "probe.jar"});
+  const Command other = without_fallback(rig.java({"-jar", "other.jar"}));
+  CHECK(Probe(without_fallback(changed)).ask("origin") == "image");
+  Probe running(other);
+  CHECK(running.ask("origin") == "image");
+  // Without the variable, a start whose image had gone stale would be plain java.
+  const Command other_again = rig.java({"-jar", "other.jar"});
+
+  rig.upgrade_jar();
+  CHECK(Probe(other_again).ask("origin") == "image");
+  replace_file(rig.files / "probe.jar", "not a jar", 0644);
+  CHECK_THAT(run(changed).err, contains("Invalid or corrupt jarfile probe.jar"));
+  CHECK(Probe(other_again).ask("origin") == "image");
+  CHECK(running.ask("origin") == "image");
+}
+
 TEST_CASE("the pages that a start has read are noted for the next one") {
   const ServiceRig rig;
   const Command command = rig.java({"-jar", "probe.jar"});

@@ -74,13 +74,19 @@ TEST_CASE("an app outlives a crash of the daemon only if its caller has said tha
   CHECK(wait_until([&] { return has_ended(app); }));
 }
 
-TEST_CASE("the template unit takes a java command") {
+TEST_CASE("the template units take a java command") {
+  const std::string kind = GENERATE("user", "system");
+  CAPTURE(kind);
   const ServiceRig rig;
   std::filesystem::create_directory_symlink(rig.daemon.folder().path(), rig.files / "zygote");
-  const std::string unit = read_file(source_file("init/systemd/user/zygote-app@.service"));
+  const std::string unit = read_file(source_file(concat("init/systemd/", kind, "/zygote-app@.service")));
   std::string line(find_field(unit, "ExecStart=").value());
   line.replace(line.find("%t"), 2, rig.files.path()).replace(line.find("%i"), 2, "web");
-  Probe service({.argv = {"sh", "-c", concat(find_field(unit, "Environment=").value(), "; exec ", program(""), line)},
+  std::string defaults;
+  for (const std::string& setting : split(unit, '\n')) {
+    if (const auto assignment = find_field(setting, "Environment=")) defaults += concat(*assignment, "; ");
+  }
+  Probe service({.argv = {"sh", "-c", concat(defaults, "ACCOUNT=$(id -un); exec ", program(""), line)},
                  .env = {{"JAVA", "-Dcolor=red -jar probe.jar a"}},
                  .cwd = rig.files.path()});
   CHECK(service.ask("color") == "red");
