@@ -15,12 +15,14 @@ namespace {
 // These point to variables of HotSpot, which are all in nanoseconds. The origin is a time on the monotonic clock, and
 // the other two count from the origin.
 struct ClockReadings {
-  const int64_t* origin = nullptr;
+  int64_t* origin = nullptr;
   int64_t* start_of_gc_times = nullptr;
   int64_t* start_of_uptime = nullptr;
 };
 
 ClockReadings readings;
+
+constexpr int64_t kNoAppYet = std::numeric_limits<int64_t>::max() / 2;
 
 int64_t read_vm_clock(const int64_t* origin) { return movable_clock.now().count() - *origin; }
 
@@ -38,13 +40,17 @@ void prepare_app_clock() {
   const std::vector<void*> found =
       find_vm_variables(std::to_array<std::string_view>({"_ZL18initial_time_count", "_ZN10Management6_stampE", "tty"}));
   if (std::ranges::count(found, nullptr) > 0) return;
-  const ClockReadings candidate{static_cast<const int64_t*>(found[0]), static_cast<int64_t*>(found[1]),
+  const ClockReadings candidate{static_cast<int64_t*>(found[0]), static_cast<int64_t*>(found[1]),
                                 find_start_of_uptime(*static_cast<void**>(found[2]))};
   if (*candidate.start_of_gc_times <= 0 || *candidate.start_of_gc_times > read_vm_clock(candidate.origin)) return;
   readings = candidate;
   // This gives the collections before an app's start negative times, by which runtime/child/gc_times.cpp tells them
   // from the app's own.
-  *readings.start_of_gc_times = std::numeric_limits<int64_t>::max() / 2;
+  *readings.start_of_gc_times = kNoAppYet;
+}
+
+void advance_vm_clock(std::chrono::nanoseconds time) {
+  if (readings.origin != nullptr && *readings.start_of_gc_times == kNoAppYet) *readings.origin -= time.count();
 }
 
 void start_app_clock() {

@@ -53,6 +53,13 @@ void compile_the_way_to_main(JNIEnv* env, TemplateContext& context) {
   internal::Counters::restore(env, counters.get());
 }
 
+// Returns the names of the threads that remain. To end some of the others, it may make a full collection.
+std::vector<std::string> quiet_java_threads(JNIEnv* env, const TemplateContext& context) {
+  const SteadyHeapSize steady;
+  return jni::to_strings(
+      env, internal::Template::prepareToFreeze(env, context.java.get(), context.must_avoid_full_collection).get());
+}
+
 // Does once, in the template, the work that every child would otherwise repeat.
 void prepare_for_children(JNIEnv* env, TemplateContext& context) {
   if (context.spec.is<WarmTemplate>()) {
@@ -93,8 +100,7 @@ Thaw freeze(JNIEnv* env, const BootDone& done) {
 
 Program fork_point(JNIEnv* env, TemplateContext& context) {
   if (context.spec.platform) run_before_freeze_hooks(env);
-  const std::vector<std::string> java_threads = jni::to_strings(
-      env, internal::Template::prepareToFreeze(env, context.java.get(), context.must_avoid_full_collection).get());
+  const std::vector<std::string> java_threads = quiet_java_threads(env, context);
   std::vector<FileStamp> files_read = take_file_reads(context.spec.vm_options);
   if (context.spec.profile && !context.spec.runs_application_code()) note_opened_jars(context.vm.jdk());
   prepare_for_children(env, context);

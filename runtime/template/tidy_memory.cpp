@@ -2,11 +2,12 @@
 
 #include <malloc.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <memory>
-#include <optional>
 
 #include "Template_jni.h"
+#include "runtime/hotspot/vm_clock.h"
 #include "runtime/hotspot/vm_threads.h"
 #include "runtime/template/template_context.h"
 
@@ -30,16 +31,37 @@ void fill_holes_of_malloc() {
   }
 }
 
+// An object that survives a young collection is copied again in each of the next fifteen, unless it is promoted. Serial
+// takes up a new age limit after a collection, so the last one restores the usual limit.
+void promote_young_objects(JNIEnv* env, const WhiteBox& white_box) {
+  const auto collect = [&] {
+    const SteadyHeapSize steady;
+    white_box.collect_young(env);
+    wait_until_settled();
+  };
+  {
+    const TemporaryVmFlag promotes_all("MaxTenuringThreshold", 0);
+    collect();
+    collect();
+  }
+  collect();
+}
+
 }  // namespace
+
+SteadyHeapSize::SteadyHeapSize() {
+  // G1 grows the heap, to three times its size at once, if its last few pauses took over 1% of the time between them.
+  advance_vm_clock(std::chrono::minutes(10));
+  // A full collection shrinks it, and an app then collects more often than under java. But unless the saver can drop
+  // the free pages, shrinking is the only way to be rid of them.
+  if (TemplateContext::instance().memory_saver) never_shrinks_.emplace("MaxHeapFreeRatio", 100);
+}
 
 void collect_garbage(JNIEnv* env) {
   const std::unique_ptr<MemorySaver>& saver = TemplateContext::instance().memory_saver;
   const auto collect = [&] {
     const TemporaryVmFlag is_obeyed("DisableExplicitGC", 0);
-    // A full collection would shrink the heap, and an app would then collect more often than under java. Unless the
-    // saver can drop the free pages, shrinking is the only way to be rid of them.
-    std::optional<TemporaryVmFlag> never_shrinks;
-    if (saver) never_shrinks.emplace("MaxHeapFreeRatio", 100);
+    const SteadyHeapSize steady;
     internal::Template::collectGarbage(env);
     wait_until_settled();  // A collection wakes the Cleaner threads, which free more memory.
   };
@@ -49,14 +71,11 @@ void collect_garbage(JNIEnv* env) {
 
 void tidy_memory(JNIEnv* env, FullCollection full_collection) {
   const TemplateContext& context = TemplateContext::instance();
-  // The second round frees what the first has given to the Cleaner threads.
-  for (int round = 0; round < 2; ++round) {
-    if (full_collection == FullCollection::kAllowed) {
-      collect_garbage(env);
-    } else {
-      context.white_box->collect_young(env);
-      wait_until_settled();
-    }
+  if (full_collection == FullCollection::kAllowed) {
+    collect_garbage(env);
+    collect_garbage(env);  // This frees what the first has given to the Cleaner threads.
+  } else {
+    promote_young_objects(env, *context.white_box);
   }
   if (context.memory_saver) {
     context.memory_saver->prepare_to_freeze(env, context.spec.may_be_saved || context.spec.is<CheckpointTemplate>());

@@ -2,7 +2,21 @@
 
 #include <jni.h>
 
+#include <optional>
+
+#include "runtime/hotspot/vm_structs.h"
+
 namespace zygote {
+
+// A collection that zygote asks for would change the size of the heap for every app, in one of two ways. While this
+// object exists, one collection leaves the size as it is.
+class SteadyHeapSize {
+ public:
+  SteadyHeapSize();
+
+ private:
+  std::optional<TemporaryVmFlag> never_shrinks_;
+};
 
 // Makes a full collection, even if the options tell the JVM to ignore System.gc().
 void collect_garbage(JNIEnv* env);

@@ -137,6 +137,27 @@ TEST_CASE("an app is given some of the heap that an earlier run filled, before i
   CHECK(megabytes < 100);
 }
 
+TEST_CASE("the template's collections neither resize the app's heap nor leave it survivors to copy") {
+  const ZjavaRig rig(EACH_JDK());
+  const std::string jar = jar_of(rig, "Sizing", R"(import java.lang.management.*;
+  class Sizing {
+    static Object last;
+    public static void main(String[] a) {
+      for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+        if (pool.getName().contains("Survivor")) System.out.println(pool.getUsage().getUsed() < 100_000);
+      }
+      // G1 grows the heap only after four pauses that took too long.
+      GarbageCollectorMXBean young = ManagementFactory.getGarbageCollectorMXBeans().get(0);
+      for (long end = young.getCollectionCount() + 3; young.getCollectionCount() < end;) last = new byte[100_000];
+      System.out.println(Runtime.getRuntime().totalMemory() / 50_000_000);
+    }
+  })");
+  const Command command{.argv = {"-XX:+UseG1GC", "-Xms120m", "-Xmx1g", "-XX:MaxNewSize=40m", "-cp", jar, "Sizing"}};
+  output_of(rig.zjava(command));
+  output_of(rig.control({"stop", "--all"}));
+  CHECK(rig.compare(command).out == "true\n2\n");
+}
+
 TEST_CASE("the template's classes do not bring the app's first collection closer") {
   const Jdk jdk = EACH_JDK();
   const ZjavaRig rig(jdk);
