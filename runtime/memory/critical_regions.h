@@ -7,7 +7,7 @@
 
 namespace zygote {
 
-// Call this in the template, before any thread of the program has started.
+// Call this in the template, before any thread of the program has started. -Xcheck:jni must be off.
 void count_critical_regions(JNIEnv* env);
 
 bool is_any_thread_in_critical_region();

@@ -58,7 +58,9 @@ struct MemorySaver::Variables {
 std::unique_ptr<MemorySaver> MemorySaver::create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"_ZN20SafepointSynchronize6_stateE", "_ZN8VMThread10_vm_threadE", "_ZN9CodeCache16_unloading_cycleE"});
-  if (VmFlag("AlwaysPreTouch").get() != 0 || VmFlag("UseTransparentHugePages").get() != 0) return nullptr;
+  for (const char* flag : {"AlwaysPreTouch", "UseTransparentHugePages", "CheckJNICalls"}) {
+    if (VmFlag(flag).get() != 0) return nullptr;
+  }
   const std::vector<void*> found = find_vm_variables(kNames);
   if (std::ranges::count(found, nullptr) > 0) return nullptr;
   try {
