@@ -66,6 +66,11 @@ MemoryRange JavaHeap::reserved() {
   return {field_at<std::byte*>(heap, region + start), field_at<size_t>(heap, region + words) * sizeof(void*)};
 }
 
+bool JavaHeap::pins_regions() const {
+  static const bool has_pins = has_field("G1HeapRegion", "_pinned_object_count");
+  return regions_ != nullptr && has_pins;
+}
+
 uint32_t JavaHeap::collections() const {
   static const size_t offset = field_offset({"CollectedHeap"}, "_total_collections");
   return field_at<uint32_t>(heap_, offset);

@@ -23,6 +23,8 @@ class JavaHeap {
 
   [[nodiscard]] std::vector<Space> spaces() const;
   [[nodiscard]] static MemoryRange reserved();
+  // Returns whether the collector lets native code hold an array by pinning its region, and not by counting the thread.
+  [[nodiscard]] bool pins_regions() const;
   [[nodiscard]] uint32_t collections() const;
   [[nodiscard]] uint32_t full_collections() const;
 

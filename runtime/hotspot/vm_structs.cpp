@@ -22,7 +22,7 @@ T exported(const char* name) {
 }
 
 // Takes several classes, because a field may belong to different classes in different JDK releases.
-std::byte* find_entry(std::initializer_list<std::string_view> classes, std::string_view field) {
+std::byte* try_find_entry(std::initializer_list<std::string_view> classes, std::string_view field) {
   const auto stride = exported<uint64_t>("gHotSpotVMStructEntryArrayStride");
   const auto class_name = exported<uint64_t>("gHotSpotVMStructEntryTypeNameOffset");
   const auto field_name = exported<uint64_t>("gHotSpotVMStructEntryFieldNameOffset");
@@ -33,10 +33,19 @@ std::byte* find_entry(std::initializer_list<std::string_view> classes, std::stri
       return entry;
     }
   }
+  return nullptr;
+}
+
+std::byte* find_entry(std::initializer_list<std::string_view> classes, std::string_view field) {
+  if (std::byte* const entry = try_find_entry(classes, field)) return entry;
   throw Error(concat("this VM cannot be forked: it has no ", *classes.begin(), "::", field));
 }
 
 }  // namespace
+
+bool has_field(std::string_view class_name, std::string_view field) {
+  return try_find_entry({class_name}, field) != nullptr;
+}
 
 void* static_field_address(std::string_view class_name, std::string_view field) {
   return field_at<void*>(find_entry({class_name}, field), exported<uint64_t>("gHotSpotVMStructEntryAddressOffset"));

@@ -16,6 +16,8 @@
 
 namespace zygote {
 
+bool has_field(std::string_view class_name, std::string_view field);
+
 // These throw an Error that names the class or field if the tables lack it. A field may belong to different classes in
 // different JDK releases, so field_offset() takes several classes.
 size_t field_offset(std::initializer_list<std::string_view> classes, std::string_view field);

@@ -1,6 +1,5 @@
 # Gives the pages that an app no longer needs back to the kernel.
 add_library(zygote_memory STATIC
-  critical_regions.cpp
   memory_saver.cpp
   pages.cpp
   safepoints.cpp

@@ -11,7 +11,6 @@
 #include "base/error.h"
 #include "runtime/hotspot/local_symbols.h"
 #include "runtime/hotspot/vm_structs.h"
-#include "runtime/memory/critical_regions.h"
 #include "runtime/natives/jni/calls.h"
 
 namespace zygote {
@@ -53,19 +52,19 @@ struct MemorySaver::Variables {
   void* safepoint_state;
   void* vm_thread;
   void* unloading_cycle;
+  void* threads_that_hold_arrays;
 };
 
 std::unique_ptr<MemorySaver> MemorySaver::create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"_ZN20SafepointSynchronize6_stateE", "_ZN8VMThread10_vm_threadE", "_ZN9CodeCache16_unloading_cycleE"});
-  for (const char* flag : {"AlwaysPreTouch", "UseTransparentHugePages", "CheckJNICalls"}) {
-    if (VmFlag(flag).get() != 0) return nullptr;
-  }
+      {"_ZN20SafepointSynchronize6_stateE", "_ZN8VMThread10_vm_threadE", "_ZN9CodeCache16_unloading_cycleE",
+       "_ZN20SafepointSynchronize25_current_jni_active_countE"});
+  if (VmFlag("AlwaysPreTouch").get() != 0 || VmFlag("UseTransparentHugePages").get() != 0) return nullptr;
   const std::vector<void*> found = find_vm_variables(kNames);
   if (std::ranges::count(found, nullptr) > 0) return nullptr;
   try {
     return std::unique_ptr<MemorySaver>(
-        new MemorySaver(env, white_box, system_thread_group, {found[0], found[1], found[2]}));
+        new MemorySaver(env, white_box, system_thread_group, {found[0], found[1], found[2], found[3]}));
   } catch (const Error&) {
     return nullptr;
   }
@@ -78,9 +77,9 @@ MemorySaver::MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_
       security_manager_(class_named(env, "java/lang/SecurityManager")),
       initialized_class_(class_named(env, "java/lang/Object")),
       code_(static_cast<uint8_t*>(variables.unloading_cycle)),
-      safepoints_(env, white_box, variables.safepoint_state, variables.vm_thread) {
+      safepoints_(env, white_box, variables.safepoint_state, variables.vm_thread),
+      threads_that_hold_arrays_(static_cast<int*>(variables.threads_that_hold_arrays)) {
   env->GetJavaVM(&vm_);
-  count_critical_regions(env);
 }
 
 void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
@@ -93,9 +92,9 @@ void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
     try_to([&] {
       const PageDropper dropper(views_);
       for (const JavaHeap::Space& space : heap_.spaces()) static_cast<void>(dropper.drop_free(space.free));
-      if (will_be_saved || is_any_thread_in_critical_region()) return;
+      if (will_be_saved) return;
       std::vector<MemoryRange> ranges = CodeCache::ranges_of_methods();
-      ranges.push_back(JavaHeap::reserved());
+      if (is_heap_still()) ranges.push_back(JavaHeap::reserved());
       move_into_file(ranges, views_);
     });
   });
@@ -169,12 +168,15 @@ size_t MemorySaver::give_back(bool collects_first) {
   return dropped;
 }
 
+// Between GetPrimitiveArrayCritical and its release, native code and the kernel may write to the heap. A safepoint does
+// not stop them, but it counts those threads, and keeps others from joining them. It does not count pins.
+bool MemorySaver::is_heap_still() const { return !heap_.pins_regions() && *threads_that_hold_arrays_ == 0; }
+
 size_t MemorySaver::drop_pages() {
   const PageDropper dropper(views_);
   size_t count = 0;
-  const bool is_heap_still = !is_any_thread_in_critical_region();
   for (const JavaHeap::Space& space : heap_.spaces()) {
-    count += dropper.drop_free(space.free) + (is_heap_still ? dropper.drop_unchanged(space.used) : 0);
+    count += dropper.drop_free(space.free) + (is_heap_still() ? dropper.drop_unchanged(space.used) : 0);
   }
   // Only a collection that unloads classes changes the code and then changes it back.
   if (code_.cycle() != cycle_at_freeze_ || heap_.full_collections() != full_collections_seen_) {

@@ -39,6 +39,7 @@ class MemorySaver {
   MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group, const Variables& variables);
 
   [[nodiscard]] bool may_join_vm() const;
+  [[nodiscard]] bool is_heap_still() const;
   size_t drop_pages();
 
   JavaVM* vm_ = nullptr;
@@ -49,6 +50,7 @@ class MemorySaver {
   JavaHeap heap_;
   CodeCache code_;
   Safepoints safepoints_;
+  const volatile int* threads_that_hold_arrays_;
   FileViews views_;
   uint8_t cycle_at_freeze_ = 0;
   uint32_t full_collections_seen_ = 0;
