@@ -157,7 +157,18 @@ UniqueFd lock_file(const std::string& path, int operation) {
   remove_unless_regular(path);
   UniqueFd file(::open(path.c_str(), O_CREAT | O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0600));
   if (file && TEMP_FAILURE_RETRY(::flock(file.get(), operation)) != 0) file.reset();
+  // flock() has no way to ask about a lock. This second one has, and it lasts just as long.
+  struct flock mark = {.l_type = F_RDLCK};
+  if (file && (operation & LOCK_EX) != 0) ::fcntl(file.get(), F_OFD_SETLK, &mark);
   return file;
+}
+
+// /proc/locks would not do. In a pid namespace it hides a lock once the process that took it has exited, and a builder
+// inherits its lock.
+bool is_locked(const std::string& path) {
+  const UniqueFd file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  struct flock mark = {.l_type = F_WRLCK};
+  return file && ::fcntl(file.get(), F_OFD_GETLK, &mark) == 0 && mark.l_type != F_UNLCK;
 }
 
 }  // namespace zygote

@@ -71,5 +71,7 @@ void remove_unless_regular(const std::string& path);
 // Calls flock() on a file, which is created if need be. The result is empty if its folder does not exist, or if another
 // process has the lock and `operation` includes LOCK_NB.
 UniqueFd lock_file(const std::string& path, int operation);
+// Returns whether lock_file() has given someone an exclusive lock. Asking keeps nobody from getting one.
+bool is_locked(const std::string& path);
 
 }  // namespace zygote

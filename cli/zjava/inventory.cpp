@@ -33,18 +33,10 @@ uint64_t disk_kb(const std::string& path) {
   return ::stat(path.c_str(), &status) == 0 ? static_cast<uint64_t>(status.st_blocks) * S_BLKSIZE / 1024 : 0;
 }
 
-// Asking for a lock would make a zjava that wants it just then go without, so this reads the kernel's list. That has
-// the file's device and inode, as in "fe:00:1234".
-bool is_locked(const std::string& path, std::string_view all_locks) {
-  const FileStamp file = FileStamp{.path = path}.now();
-  return file.inode != 0 && all_locks.find(concat(':', file.inode, " 0 EOF")) != std::string_view::npos;
-}
-
 std::set<std::string> keys_being_built() {
-  const std::string locks = try_read_file("/proc/locks").value_or("");
   std::set<std::string> keys;
   for (const BuildFolder& folder : Folders().all_builds()) {
-    if (is_locked(folder.waiting_lock(), locks) || is_locked(folder.working_lock(), locks)) {
+    if (is_locked(folder.waiting_lock()) || is_locked(folder.working_lock())) {
       keys.emplace(file_name(folder.path()));
     }
   }

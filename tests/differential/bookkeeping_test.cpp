@@ -117,6 +117,21 @@ TEST_CASE("whatever has become of zjava's files, the command runs and comes to b
   CHECK_THAT(join(read_class_list(profile), " "), contains("Probe"));
 }
 
+TEST_CASE("in a container, zygotectl sees a builder whose caller has exited") {
+  if (!may_make_namespaces()) return skip("needs root with the right to make namespaces");
+  const ZjavaRig rig(default_jdk());
+  // The shell holds the lock for which a builder waits.
+  constexpr const char* kScript = R"(mkdir -p -m 700 "$ZYGOTE_DIR/run"
+    exec 9>"$ZYGOTE_DIR/run/background.lock"
+    flock 9
+    "$@" 9>&-
+    "$0" status)";
+  Command command = rig.unforced(launcher_probe());
+  command.argv = Arguments{"unshare", "--pid", "--fork", "--mount-proc", "sh", "-ec", kScript, program("zygotectl")} +
+                 command.argv;
+  CHECK_THAT(output_of(command), contains("booting"));
+}
+
 TEST_CASE("a child that records is not held up by a FIFO in place of its profile") {
   const ZjavaRig rig(default_jdk());
   REQUIRE(output_of(rig.zjava(launcher_probe())) == "forked\n");
