@@ -47,7 +47,7 @@ class OwnImage {
     app_.program.shown_command_line.insert(app_.program.shown_command_line.end(), words.begin(), words.end());
   }
 
-  [[nodiscard]] BuildJob job() const { return {cache_, cache_limits(), requested_, key_}; }
+  [[nodiscard]] BuildJob job() const { return {cache_, cache_limits(), requested_, key_, BootLimit::kNone}; }
 
   // Throws Error, giving the reason, if the image is missing or does not fit.
   [[nodiscard]] VerifiedImage find() const {

@@ -112,7 +112,7 @@ class Builder {
     check_silent_boot();
     const std::string profile = profile_path(job_.key.profile);
     discard_unusable_profile(profile);
-    const PrivateText config(daemon_settings(job_.requested, job_.key.jar_count));
+    const PrivateText config(daemon_settings(job_.requested, job_.key.jar_count, job_.boot_limit));
     std::vector<std::string> words{installed_file("bin/zygoted"), "--build-image", "--learn", "--no-platform"};
     const auto add = [&](const char* option, const std::string& value) { words.insert(words.end(), {option, value}); };
     add("--cache", job_.cache.own_folder().value());

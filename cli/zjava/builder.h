@@ -17,6 +17,7 @@ struct BuildJob {
   const ZjavaSettings& settings;
   const RequestedTemplate& requested;
   const TemplateKey& key;
+  BootLimit boot_limit = BootLimit::kUsual;
 };
 
 // Starts a builder with a low priority, unless the key has one or too many are waiting. It begins once this process has

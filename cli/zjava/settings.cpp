@@ -89,7 +89,7 @@ std::string save_warm_up(const std::string& program, const WarmUp& warm_up) {
   return path;
 }
 
-std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count) {
+std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count, BootLimit boot_limit) {
   const std::span<const HeldJar> jars = std::span(requested.jars).first(jar_count);
   std::vector<std::string> class_path;
   for (const HeldJar& jar : jars) class_path.push_back(jar.path);
@@ -98,6 +98,7 @@ std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count
   json::Value settings{{"class_path", json::write(class_path, json::Defaults::kWrite)},
                        {"vm_options", json::write(vm_options, json::Defaults::kWrite)},
                        {"log_level", "error"}};
+  if (boot_limit == BootLimit::kNone) settings["boot_timeout"] = UINT32_MAX;
   const json::Value warm_up = json::write(requested.warm_up.value_or(WarmUp()), json::Defaults::kOmit);
   for (const auto& [key, value] : warm_up.get_ref<const json::Value::object_t&>()) {
     settings[key == "command" ? "warm_up" : "warm_up_" + key] = value;

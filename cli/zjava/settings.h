@@ -34,7 +34,10 @@ ZjavaSettings load_zjava_settings();
 // Adds or replaces a program's warm-up in that file, and returns the file's path. Throws Error.
 std::string save_warm_up(const std::string& program, const WarmUp& warm_up);
 
+// A service's boot needs no limit of its own, since the daemon limits the whole build by its build_timeout.
+enum class BootLimit { kUsual, kNone };
+
 // Returns a configuration for zygoted, with the requested template's VM options, warm-up and first `jar_count` jars.
-std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count);
+std::string daemon_settings(const RequestedTemplate& requested, size_t jar_count, BootLimit boot_limit);
 
 }  // namespace zygote
