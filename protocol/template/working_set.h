@@ -17,21 +17,15 @@ namespace zygote {
 struct WorkingSet {
   static constexpr std::ptrdiff_t kMostRuns = 16'000;
 
-  enum class Use : uint32_t {
-    kRead,
-    kWritten,
-    kAllocated  // for new objects of a restored app, which need not wait for those pages
-  };
-
   struct Run {
     uint64_t address;
     uint32_t bytes;
-    Use use;
+    uint32_t was_written;
 
     // This fails for memory that only the app that wrote the list had mapped. Before Linux 5.14 it always fails.
     void fault_in() const noexcept {
       madvise(reinterpret_cast<void*>(static_cast<uintptr_t>(address)), bytes,
-              use == Use::kRead ? MADV_POPULATE_READ : MADV_POPULATE_WRITE);
+              was_written != 0 ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
     }
   };
 

@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <iterator>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,32 +12,22 @@
 #include "base/files.h"
 #include "base/process/memory_map.h"
 #include "base/text.h"
+#include "protocol/template/working_set.h"
 
 namespace zygote {
 namespace {
 
-// A run may need far less than the one that made the list, and then holds up to this much extra memory.
-constexpr uint64_t kMaxWrittenBytes = uint64_t{64} << 20;
-constexpr uint64_t kMaxAllocatedBytes = uint64_t{48} << 20;
-// A program that needs less new heap than this ends before another thread could help it.
-constexpr uint64_t kMinAllocatedBytes = uint64_t{4} << 20;
+constexpr uint64_t kMaxWrittenBytes = uint64_t{64} << 20;  // A waiting spare holds up to this much extra memory.
 constexpr uint64_t kMaxMappingBytes = uint64_t{1} << 30;
 constexpr uint32_t kMaxRunBytes = uint32_t{256} << 10;  // This limits how long one madvise() can delay a request.
 
 struct SavedSet {
   std::string path;
   std::string heading;
-  MemoryRange heap;
 };
 
 WorkingSet* recorded_set = nullptr;
 std::atomic<const SavedSet*> saved_set = nullptr;
-
-// This is never destroyed, because the app may exit while the first thread goes through it.
-std::vector<WorkingSet::Run>& deferred_runs() {
-  static auto* const runs = new std::vector<WorkingSet::Run>;
-  return *runs;
-}
 
 WorkingSet* map_working_set(int file, int protection) {
   void* const mapping = mmap(nullptr, sizeof(WorkingSet), protection, MAP_SHARED, file, 0);
@@ -47,70 +35,47 @@ WorkingSet* map_working_set(int file, int protection) {
 }
 
 class RunFinder {
-  using Use = WorkingSet::Use;
-
  public:
-  // The pages of `heap` that no file backs count as allocated.
-  explicit RunFinder(MemoryRange heap)
-      : heap_start_(reinterpret_cast<uintptr_t>(heap.data())), heap_size_(heap.size()) {}
-
   void add_region(const MemoryRegion& region) {
     if ((region.protection & PROT_READ) == 0 || region.size() > kMaxMappingBytes || region.name == "[vsyscall]") return;
     uint64_t address = region.start;
     for (const PageEntry& entry : PageEntry::read(page_map_.get(), region)) {
-      const bool is_new_heap = region.name.empty() && address - heap_start_ < heap_size_;
-      if (const std::optional<Use> use = use_of(entry, is_new_heap)) add_page(address, *use);
-      address += page_;
+      add_page(std::exchange(address, address + page_), entry);
     }
   }
 
-  [[nodiscard]] std::vector<WorkingSet::Run> finish() && {
-    runs_.resize(std::min<size_t>(runs_.size(), WorkingSet::kMostRuns));
-    for (WorkingSet::Run& run : runs_) {
-      if (run.use == Use::kAllocated && allocated_bytes_ < kMinAllocatedBytes) run.use = Use::kWritten;
-    }
-    return std::move(runs_);
-  }
+  [[nodiscard]] const std::vector<WorkingSet::Run>& runs() const { return runs_; }
 
  private:
   // A new child takes a page fault for two kinds of page. fork() does not copy the page tables of mapped files, so the
   // first read of such a page faults. It does copy those of anonymous memory, so there only the first write faults, and
   // the page is then this process's alone.
-  [[nodiscard]] std::optional<Use> use_of(const PageEntry& entry, bool is_new_heap) const {
-    if (!entry.is_present()) return std::nullopt;
-    if (entry.is_of_file()) return Use::kRead;
-    if (!entry.is_exclusive()) return std::nullopt;
-    if (is_new_heap) return allocated_bytes_ < kMaxAllocatedBytes ? std::optional(Use::kAllocated) : std::nullopt;
-    return written_bytes_ < kMaxWrittenBytes ? std::optional(Use::kWritten) : std::nullopt;
-  }
-
-  void add_page(uint64_t address, Use use) {
-    if (use == Use::kWritten) written_bytes_ += page_;
-    if (use == Use::kAllocated) allocated_bytes_ += page_;
-    if (runs_.empty() || runs_.back().address + runs_.back().bytes != address || runs_.back().use != use ||
-        runs_.back().bytes >= kMaxRunBytes) {
-      runs_.push_back({address, 0, use});
+  void add_page(uint64_t address, const PageEntry& entry) {
+    const bool is_wanted_copy = entry.is_exclusive() && written_bytes_ < kMaxWrittenBytes;
+    if (!entry.is_present() || (!entry.is_of_file() && !is_wanted_copy)) return;
+    const uint32_t was_written = entry.is_of_file() ? 0 : 1;
+    written_bytes_ += was_written * page_;
+    if (runs_.empty() || runs_.back().address + runs_.back().bytes != address ||
+        runs_.back().was_written != was_written || runs_.back().bytes >= kMaxRunBytes) {
+      runs_.push_back({address, 0, was_written});
     }
     runs_.back().bytes += page_;
   }
 
   const UniqueFd page_map_{open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
   const uint32_t page_ = static_cast<uint32_t>(sysconf(_SC_PAGESIZE));
-  uint64_t heap_start_;
-  uint64_t heap_size_;
   std::vector<WorkingSet::Run> runs_;
   uint64_t written_bytes_ = 0;
-  uint64_t allocated_bytes_ = 0;
 };
 
 // We start at the highest address, so that the Java heap comes last. If kMaxWrittenBytes is reached, the pages left out
 // are then the heap's, whose faults are the cheapest.
-std::vector<WorkingSet::Run> find_runs(MemoryRange heap = {}) {
+std::vector<WorkingSet::Run> find_runs() {
   try {
-    RunFinder finder(heap);
+    RunFinder finder;
     const std::vector<MemoryRegion> regions = parse_memory_map(read_file("/proc/self/maps"));
     std::for_each(regions.rbegin(), regions.rend(), [&finder](const MemoryRegion& each) { finder.add_region(each); });
-    return std::move(finder).finish();
+    return {finder.runs().begin(), finder.runs().begin() + std::min(std::ssize(finder.runs()), WorkingSet::kMostRuns)};
   } catch (const Error&) {
     return {};
   }
@@ -119,8 +84,8 @@ std::vector<WorkingSet::Run> find_runs(MemoryRange heap = {}) {
 // The kernel maps a file's pages in batches, so most of those that are present were never read. A spare has the time to
 // map them all, but a restored app's caller is waiting.
 void save_working_set(const SavedSet& destination) {
-  std::vector<WorkingSet::Run> runs = find_runs(destination.heap);
-  std::erase_if(runs, [](const WorkingSet::Run& run) { return run.use == WorkingSet::Use::kRead; });
+  std::vector<WorkingSet::Run> runs = find_runs();
+  std::erase_if(runs, [](const WorkingSet::Run& run) { return run.was_written == 0; });
   const std::string_view bytes(reinterpret_cast<const char*>(runs.data()), std::span(runs).size_bytes());
   const std::string contents = concat(destination.heading, bytes);
   try {
@@ -134,17 +99,8 @@ void save_working_set(const SavedSet& destination) {
 
 void prepare_to_record_working_set(int file) { recorded_set = map_working_set(file, PROT_READ | PROT_WRITE); }
 
-void prepare_to_save_working_set(std::string path, std::string heading, MemoryRange heap) {
-  saved_set = new SavedSet{std::move(path), std::move(heading), heap};
-}
-
-void defer_allocated_pages(std::span<const WorkingSet::Run> runs) {
-  std::ranges::copy_if(runs, std::back_inserter(deferred_runs()),
-                       [](const WorkingSet::Run& run) { return run.use == WorkingSet::Use::kAllocated; });
-}
-
-void fault_in_deferred_pages() {
-  for (const WorkingSet::Run& run : std::exchange(deferred_runs(), {})) run.fault_in();
+void prepare_to_save_working_set(std::string path, std::string heading) {
+  saved_set = new SavedSet{std::move(path), std::move(heading)};
 }
 
 void record_working_set() {

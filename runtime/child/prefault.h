@@ -3,27 +3,18 @@
 // A child uses these functions to write or load a working set, which is the list of pages that an app touched (see
 // protocol/template/working_set.h). They affect only speed, so they ignore failures.
 
-#include <span>
 #include <string>
-
-#include "protocol/template/working_set.h"
-#include "runtime/hotspot/java_heap.h"
 
 namespace zygote {
 
 // Maps the file into which record_working_set() writes when the app ends. The caller may then close the descriptor.
 void prepare_to_record_working_set(int file);
 // Makes record_working_set() replace a file instead, with `heading` and then the runs. zjava keeps that beside an
-// image. The new pages of `heap` are listed as allocated.
-void prepare_to_save_working_set(std::string path, std::string heading, MemoryRange heap = {});
+// image.
+void prepare_to_save_working_set(std::string path, std::string heading);
 void record_working_set();
 
 // Faults in the pages that the file lists. It stops early once a request can be read from the socket.
 void load_working_set(int file, int socket);
-
-// Unlike a copy, a page of zeros replaces no mapping that another processor may have cached. So the first thread can
-// fault in the allocated pages while the app runs.
-void defer_allocated_pages(std::span<const WorkingSet::Run> runs);
-void fault_in_deferred_pages();
 
 }  // namespace zygote

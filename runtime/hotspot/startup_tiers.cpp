@@ -77,6 +77,15 @@ void StartupTiers::release_for_warm_up() {
   restore(kHighestTier);
 }
 
+// One call of a program's hot method may take long, as in BigInteger's arithmetic. After 2^14 of those, java would long
+// have been running C2's code.
+void StartupTiers::compile_hot_methods(const std::function<void()>& compile) {
+  set(kCallNotifyLog, kFewCalls);
+  compile();
+  wait_until_settled();
+  set(kCallNotifyLog, kManyCalls);
+}
+
 void StartupTiers::forget_workloads() const {
   if (!is_enabled_) return;
   wait_until_settled();

@@ -31,6 +31,8 @@ class StartupTiers {
   void hold();
   // Lets hot methods move on to tiers 3 and 4 until the next hold(). A warm-up runs long enough to gain from C2.
   void release_for_warm_up();
+  // Calls `compile`, and has the code that it compiles find out soon when profiling is allowed.
+  void compile_hot_methods(const std::function<void()>& compile);
   // Waits for the compilers to finish, and then drops the JIT's profiling data and call counts. The compiled code
   // stays.
   void forget_workloads() const;

@@ -64,11 +64,14 @@ jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& 
   return loaded;
 }
 
-void compile_profile(JNIEnv* env, const TemplateContext& context, const ProfileContents& profile) {
+void compile_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& profile) {
   context.report_progress("compiling the hot methods of the profile");
   const Silence silence(STDERR_FILENO);  // HotSpot prints a line for each method that it declines to compile.
-  internal::Template::compileAhead(env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(),
-                                   list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
+  context.tiers->compile_hot_methods([&] {
+    internal::Template::compileAhead(env, context.java.get(),
+                                     list_each(env, profile.classes, &ProfiledClass::name).get(),
+                                     list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
+  });
 }
 
 }  // namespace zygote

@@ -14,6 +14,6 @@ ProfileContents choose_from_profile(const TemplateContext& context);
 jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& profile);
 
 // Compiles the hot methods. The more of the JDK has been initialized by then, the better the code is.
-void compile_profile(JNIEnv* env, const TemplateContext& context, const ProfileContents& profile);
+void compile_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& profile);
 
 }  // namespace zygote

@@ -119,9 +119,7 @@ void receive_and_apply_plan(int socket) noexcept {
 
 Thaw thaw_restored_app(const Handover& handover, const ProcessSurvey& survey) noexcept {
   // Once several threads run, each copy of a page makes the kernel interrupt the other processors to flush their TLBs.
-  for (const WorkingSet::Run& run : handover.working_set) {
-    if (run.use != WorkingSet::Use::kAllocated) run.fault_in();
-  }
+  for (const WorkingSet::Run& run : handover.working_set) run.fault_in();
   fill_closed_standard_streams();
   inherit_blocked_signals(handover.blocked_signals);
   const bool starts_alone = handover.has_room_for_threads && survey.main_thread != 0;
