@@ -260,7 +260,6 @@ Program become_restored_app(JNIEnv* env, TemplateContext& context, const Handove
     if (!app.working_set_file.empty()) {
       prepare_to_save_working_set(app.working_set_file, app.working_set_heading, JavaHeap::reserved());
     }
-    defer_allocated_pages(handover.working_set);
     if (app.timed_run) time_this_run(*app.timed_run);
     begin_app(env, {.profile = app.profile,
                     .records_loaders = true,

@@ -18,12 +18,16 @@ namespace zygote {
 namespace {
 
 constexpr uint64_t kMaxWrittenBytes = uint64_t{64} << 20;  // A waiting spare holds up to this much extra memory.
+// How much a run allocates depends on its input. A restored app's caller waits for these pages, and must not pay for
+// those that only an earlier run needed.
+constexpr uint64_t kMaxNewHeapBytes = uint64_t{4} << 20;
 constexpr uint64_t kMaxMappingBytes = uint64_t{1} << 30;
 constexpr uint32_t kMaxRunBytes = uint32_t{256} << 10;  // This limits how long one madvise() can delay a request.
 
 struct SavedSet {
   std::string path;
   std::string heading;
+  MemoryRange heap;
 };
 
 WorkingSet* recorded_set = nullptr;
@@ -36,10 +40,15 @@ WorkingSet* map_working_set(int file, int protection) {
 
 class RunFinder {
  public:
+  explicit RunFinder(MemoryRange heap) : heap_(heap) {}
+
   void add_region(const MemoryRegion& region) {
     if ((region.protection & PROT_READ) == 0 || region.size() > kMaxMappingBytes || region.name == "[vsyscall]") return;
     uint64_t address = region.start;
+    const bool is_new_heap = region.name.empty() && address - reinterpret_cast<uintptr_t>(heap_.data()) < heap_.size();
     for (const PageEntry& entry : PageEntry::read(page_map_.get(), region)) {
+      if (is_new_heap && entry.is_present()) new_heap_bytes_ += page_;
+      if (is_new_heap && new_heap_bytes_ > kMaxNewHeapBytes) return;
       add_page(std::exchange(address, address + page_), entry);
     }
   }
@@ -64,15 +73,17 @@ class RunFinder {
 
   const UniqueFd page_map_{open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)};
   const uint32_t page_ = static_cast<uint32_t>(sysconf(_SC_PAGESIZE));
+  MemoryRange heap_;
   std::vector<WorkingSet::Run> runs_;
+  uint64_t new_heap_bytes_ = 0;
   uint64_t written_bytes_ = 0;
 };
 
 // We start at the highest address, so that the Java heap comes last. If kMaxWrittenBytes is reached, the pages left out
 // are then the heap's, whose faults are the cheapest.
-std::vector<WorkingSet::Run> find_runs() {
+std::vector<WorkingSet::Run> find_runs(MemoryRange heap = {}) {
   try {
-    RunFinder finder;
+    RunFinder finder(heap);
     const std::vector<MemoryRegion> regions = parse_memory_map(read_file("/proc/self/maps"));
     std::for_each(regions.rbegin(), regions.rend(), [&finder](const MemoryRegion& each) { finder.add_region(each); });
     return {finder.runs().begin(), finder.runs().begin() + std::min(std::ssize(finder.runs()), WorkingSet::kMostRuns)};
@@ -84,7 +95,7 @@ std::vector<WorkingSet::Run> find_runs() {
 // The kernel maps a file's pages in batches, so most of those that are present were never read. A spare has the time to
 // map them all, but a restored app's caller is waiting.
 void save_working_set(const SavedSet& destination) {
-  std::vector<WorkingSet::Run> runs = find_runs();
+  std::vector<WorkingSet::Run> runs = find_runs(destination.heap);
   std::erase_if(runs, [](const WorkingSet::Run& run) { return run.was_written == 0; });
   const std::string_view bytes(reinterpret_cast<const char*>(runs.data()), std::span(runs).size_bytes());
   const std::string contents = concat(destination.heading, bytes);
@@ -99,8 +110,8 @@ void save_working_set(const SavedSet& destination) {
 
 void prepare_to_record_working_set(int file) { recorded_set = map_working_set(file, PROT_READ | PROT_WRITE); }
 
-void prepare_to_save_working_set(std::string path, std::string heading) {
-  saved_set = new SavedSet{std::move(path), std::move(heading)};
+void prepare_to_save_working_set(std::string path, std::string heading, MemoryRange heap) {
+  saved_set = new SavedSet{std::move(path), std::move(heading), heap};
 }
 
 void record_working_set() {

@@ -13,7 +13,6 @@
 #include "protocol/template/fingerprints.h"
 #include "runtime/child/agent_watch.h"
 #include "runtime/child/app.h"
-#include "runtime/child/prefault.h"
 #include "runtime/child/process_title.h"
 #include "runtime/child/upkeep.h"
 #include "runtime/fork/frozen/fork_server.h"
@@ -77,7 +76,6 @@ void* java_main_thread(void* argument) {
 [[noreturn]] void lead_child(TemplateContext& context) {
   wake_timed_waits();
   context.is_app.wait(false);
-  fault_in_deferred_pages();
   context.tiers->follow_startup(
       [] { return count_revealed_classes() + count_given_classes() + count_measured_classes(); });
   look_after_memory(context.memory_saver.get(), false);

@@ -77,23 +77,16 @@ public class Inflating {
   }
 })";
 
-// "allocate" fills 200 MB of heap. Either way it waits until the process has 40 MB, and then prints how much it has.
+// "allocate" fills 200 MB of heap. Either way it then prints how many MiB the process has to itself.
 constexpr const char* kAllocating = R"(import java.io.*;
 class Allocating {
   static Object last;
   public static void main(String[] a) throws Exception {
     for (int i = 0; a[0].equals("allocate") && i < 20_000; i++) last = new byte[10_000];
-    byte[] text = new byte[100];
-    long most = 0;
     try (RandomAccessFile sizes = new RandomAccessFile("/proc/self/statm", "r")) {
-      for (int tries = 0, after = 0; tries < 2000 && after < 50; tries++, Thread.sleep(5)) {
-        sizes.seek(0);
-        String[] pages = new String(text, 0, sizes.read(text)).split(" ");
-        most = Math.max(most, (Long.parseLong(pages[1]) - Long.parseLong(pages[2])) * Long.parseLong(a[1]) >> 20);
-        if (most > 40) after++;
-      }
+      String[] pages = sizes.readLine().split(" ");
+      System.out.println((Long.parseLong(pages[1]) - Long.parseLong(pages[2])) * Long.parseLong(a[1]) >> 20);
     }
-    System.out.println(most);
   }
 })";
 
@@ -123,7 +116,7 @@ TEST_CASE("a class file that the template has inflated is only copied, and its I
   CHECK_THAT(output_of(rig.zjava(telling)), contains("copied\n"));
 }
 
-TEST_CASE("an app is given some of the heap that an earlier run filled, before it needs it") {
+TEST_CASE("an app does not wait for the heap that only an earlier run filled") {
   const ZjavaRig rig(default_jdk());
   const Arguments start{"-XX:+UseSerialGC", "-Xmn300m", "-cp", jar_of(rig, "Allocating", kAllocating), "Allocating"};
   const std::string page_size = concat(::sysconf(_SC_PAGESIZE));
@@ -132,9 +125,8 @@ TEST_CASE("an app is given some of the heap that an earlier run filled, before i
   rig.await_builds();
   // A run that records its classes does not note its pages, and only the first two do that.
   for (int runs = 0; runs < 4; ++runs) output_of(rig.zjava(allocating));
-  const int megabytes = std::stoi(output_of(rig.zjava({.argv = start + Arguments{"wait", page_size}})));
-  CHECK(megabytes > 40);
-  CHECK(megabytes < 100);
+  CHECK(std::stoi(output_of(rig.zjava(allocating))) > 150);
+  CHECK(std::stoi(output_of(rig.zjava({.argv = start + Arguments{"rest", page_size}}))) < 25);
 }
 
 TEST_CASE("the template's collections neither resize the app's heap nor leave it survivors to copy") {
