@@ -100,19 +100,22 @@ std::optional<jlong> copy_from(KeptEntry& entry, z_stream& stream, JNIEnv* env, 
 
 // An Inflater's input and its output can each be in an array or at an address, so it has four native methods. We copy
 // only in the one for two arrays, but a caller may change to another in the middle of an entry.
+// A dictionary replaces the data that the rest of the entry refers back to, so zlib must catch up before it gets one.
 void catch_up(JNIEnv* env, jobject self, jlong address);
 
-template <class... Buffers>
-jlong JNICALL leave_to_zlib(JNIEnv* env, jobject self, jlong stream, Buffers... buffers) {
+template <class Result, class... Buffers>
+Result JNICALL leave_to_zlib(JNIEnv* env, jobject self, jlong stream, Buffers... buffers) {
   return jni::guard(env, [&] {
     catch_up(env, self, stream);
-    return original<leave_to_zlib<Buffers...>>(env, self, stream, buffers...);
+    return original<leave_to_zlib<Result, Buffers...>>(env, self, stream, buffers...);
   });
 }
 
-constexpr auto kAddressToAddress = leave_to_zlib<jlong, jint, jlong, jint>;
-constexpr auto kAddressToArray = leave_to_zlib<jlong, jint, jbyteArray, jint, jint>;
-constexpr auto kArrayToAddress = leave_to_zlib<jbyteArray, jint, jint, jlong, jint>;
+constexpr auto kAddressToAddress = leave_to_zlib<jlong, jlong, jint, jlong, jint>;
+constexpr auto kAddressToArray = leave_to_zlib<jlong, jlong, jint, jbyteArray, jint, jint>;
+constexpr auto kArrayToAddress = leave_to_zlib<jlong, jbyteArray, jint, jint, jlong, jint>;
+constexpr auto kDictionaryInArray = leave_to_zlib<void, jbyteArray, jint, jint>;
+constexpr auto kDictionaryAtAddress = leave_to_zlib<void, jlong, jint>;
 
 void catch_up(JNIEnv* env, jobject self, jlong address) {
   z_stream& stream = stream_at(address);
@@ -159,7 +162,9 @@ void InflatedEntries::intercept(JNIEnv* env, jclass inflater) {
                   std::array{kJdk.wrap<array_to_array>("inflateBytesBytes", "(J[BII[BII)J"),
                              kJdk.wrap<kArrayToAddress>("inflateBytesBuffer", "(J[BIIJI)J"),
                              kJdk.wrap<kAddressToArray>("inflateBufferBytes", "(JJI[BII)J"),
-                             kJdk.wrap<kAddressToAddress>("inflateBufferBuffer", "(JJIJI)J")});
+                             kJdk.wrap<kAddressToAddress>("inflateBufferBuffer", "(JJIJI)J"),
+                             kJdk.wrap<kDictionaryInArray>("setDictionary", "(J[BII)V"),
+                             kJdk.wrap<kDictionaryAtAddress>("setDictionaryBuffer", "(JJI)V")});
 }
 
 void InflatedEntries::startRecording(JNIEnv* /*env*/) { recording().emplace(); }

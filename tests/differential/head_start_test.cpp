@@ -35,6 +35,8 @@ public class Inflating {
           case "move" -> inflater.setInput(ByteBuffer.allocateDirect(rest).put(input, input.length - rest, rest).flip());
           case "drop" -> inflater.setInput(new byte[0]);
           case "damage" -> input[input.length - 20] ^= 1;
+          case "dictionary" -> inflater.setDictionary(new byte[500]);
+          case "direct-dictionary" -> inflater.setDictionary(ByteBuffer.allocateDirect(500));
           case "direct" -> output = ByteBuffer.allocateDirect(step);
           case "odd" -> output = ByteBuffer.allocate(7);
           case "none" -> output = ByteBuffer.allocate(0);
@@ -65,7 +67,7 @@ public class Inflating {
     inflate(raw, input, 2048, "");
     if (a.length > 1) System.out.println(hasRun(raw) ? "inflated" : "copied");
     for (int step : new int[] {700, 1024, 3072, 100_000}) {
-      for (String change : "nothing move drop damage direct odd none".split(" ")) {
+      for (String change : "nothing move drop damage dictionary direct-dictionary direct odd none".split(" ")) {
         inflate(raw, input.clone(), step, change);
       }
     }
