@@ -52,6 +52,23 @@ TEST_CASE("a spare rehearses a request before it gets one") {
   }));
 }
 
+TEST_CASE("an app's start does not wake the JDK's cleaner") {
+  const Daemon daemon(default_jdk(), with_fixtures());
+  const pid_t spare = daemon.await_stopped_spares().front();
+  const std::vector<int> threads = numbered_entries(concat("/proc/", spare, "/task"));
+  const auto cleaner =
+      std::ranges::find(threads, "Common-Cleaner", [](pid_t thread) { return proc_status(thread, "Name:"); });
+  REQUIRE(cleaner != threads.end());
+  const auto sleeps_when = [&](char state) {
+    REQUIRE(wait_until([&] { return proc_status(*cleaner, "State:").starts_with(state); }));
+    return std::stoi(proc_status(*cleaner, "voluntary_ctxt_switches:"));
+  };
+  const int before = sleeps_when('T');
+  Process client(daemon.spawn("Shortcuts", {"read"}));
+  REQUIRE(client.read_line() == concat(spare));
+  CHECK(sleeps_when('S') <= before + 1);  // The daemon's SIGCONT wakes every thread once.
+}
+
 TEST_CASE("a template gives back the pages of its garbage") {
   const TempDir folder;
   const auto template_kb = [&](const std::string& preloaded) {

@@ -17,7 +17,14 @@ final class ThreadAudit {
   private static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final ThreadGroup ALL_GROUPS = Thread.currentThread().getThreadGroup().getParent();
 
-  private final List<Thread> threadsOfVm = liveThreads();
+  private final List<Thread> threadsOfVm;
+
+  ThreadAudit() {
+    // JDK 17 starts its Common-Cleaner only with the first open file. If that thread were suspended as one of the
+    // program's, every app would do the work that the template's last collection has left for it.
+    Internals.of("jdk.internal.ref.CleanerFactory").method("cleaner").invoke(null);
+    threadsOfVm = liveThreads();
+  }
 
   static List<Thread> liveThreads() {
     for (int room = 16;; room *= 2) {
