@@ -116,18 +116,28 @@ const ClientCommand* parse(Words& words, ClientOptions& options) {
   return command;
 }
 
+// Building a CLI11 parser takes a noticeable part of a short app's run time. So this does what parse() does for a
+// command with no option but a leading --socket. For any other, it returns null and changes nothing.
+const ClientCommand* parse_plain_command(Words& words, ClientOptions& options) {
+  const auto is_option = [](const std::string& word) { return word.starts_with('-'); };
+  const bool names_socket = words.size() > 2 && words.front() == "--socket";
+  if (std::any_of(words.begin() + (names_socket ? 1 : 0), words.end(), is_option)) return nullptr;
+  if (names_socket) {
+    options.named_socket = words[1];
+    words.erase(words.begin(), words.begin() + 2);
+  }
+  return &take_command(words);
+}
+
 }  // namespace
 
 void run_client(std::vector<std::string> arguments) {
   if (arguments.empty()) arguments = {"--help"};
   if (arguments.front() == "help") arguments = arguments.size() > 1 ? Words{arguments[1], "--help"} : Words{"--help"};
 
-  // Building a CLI11 parser takes a noticeable part of a short app's run time, so none is built if there are no
-  // options.
-  const bool has_options =
-      std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with('-'); });
   ClientOptions options;
-  const ClientCommand* command = has_options ? parse(arguments, options) : &take_command(arguments);
+  const ClientCommand* command = parse_plain_command(arguments, options);
+  if (command == nullptr) command = parse(arguments, options);
   if (command == nullptr) return;
   if (arguments.size() < command->fewest_operands || arguments.size() > command->most_operands) {
     throw Error(concat("usage: ", usage_of(*command)));
