@@ -6,6 +6,11 @@
 namespace zygote {
 namespace {
 
+std::byte* collected_heap() {
+  static std::byte* const heap = *static_field<std::byte*>("Universe", "_collectedHeap");
+  return heap;
+}
+
 std::byte* pointer_in(std::byte* object, std::initializer_list<std::string_view> classes, std::string_view field) {
   return field_at<std::byte*>(object, field_offset(classes, field));
 }
@@ -17,7 +22,7 @@ std::vector<std::byte*> spaces_of_generations(std::byte* young, const char* youn
 
 }  // namespace
 
-JavaHeap::JavaHeap() : heap_(*static_field<std::byte*>("Universe", "_collectedHeap")) {
+JavaHeap::JavaHeap() : heap_(collected_heap()) {
   if (VmFlag("UseSerialGC").get() != 0) {
     std::byte* const young = pointer_in(heap_, {"GenCollectedHeap", "SerialHeap"}, "_young_gen");
     std::byte* const old = pointer_in(heap_, {"GenCollectedHeap", "SerialHeap"}, "_old_gen");
@@ -59,7 +64,7 @@ std::vector<JavaHeap::Space> JavaHeap::spaces() const {
 }
 
 MemoryRange JavaHeap::reserved() {
-  static std::byte* const heap = *static_field<std::byte*>("Universe", "_collectedHeap");
+  std::byte* const heap = collected_heap();
   static const size_t region = field_offset({"CollectedHeap"}, "_reserved");
   static const size_t start = field_offset({"MemRegion"}, "_start");
   static const size_t words = field_offset({"MemRegion"}, "_word_size");

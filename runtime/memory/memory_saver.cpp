@@ -103,7 +103,7 @@ void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
 // A collection closes the files and drops the loggers that a program no longer refers to. A program that never collects
 // under java once it has started may rely on those, for example on a lock. So we collect only in an app that has done
 // so.
-void MemorySaver::watch_app(bool has_collected_since_start, const std::function<void()>& other_work) {
+void MemorySaver::watch_app(bool has_collected_since_start, const Sleep& sleep_for) {
   constexpr auto kTick = 1s;
   constexpr auto kMostWorkWhileIdle = 20ms;  // in a tick
   constexpr long kFewestNewPages = 64;
@@ -112,15 +112,14 @@ void MemorySaver::watch_app(bool has_collected_since_start, const std::function<
   // HotSpot keeps the compilers' freed memory in pools, which it empties every five seconds.
   constexpr auto kLifeOfPools = 11s;
 
-  std::this_thread::sleep_for(kTick / 2);
+  sleep_for(kTick / 2);
   try_to([this] { add_file_views(std::array{JavaHeap::reserved(), CodeCache::reserved()}, views_); });
   std::optional<uint32_t> collections_when_first_idle;
   long faults_at_last_round = -kFewestNewPages;
   Clock::time_point next_trim = Clock::time_point::max();
   for (;;) {
-    try_to(other_work);
     const Activity before = Activity::so_far();
-    std::this_thread::sleep_for(kTick);
+    sleep_for(kTick);
     const Activity now = Activity::so_far();
     const bool is_idle = now.cpu_time - before.cpu_time < kMostWorkWhileIdle;
     const bool has_grown = now.page_faults - faults_at_last_round >= kFewestNewPages;
@@ -138,8 +137,7 @@ void MemorySaver::watch_app(bool has_collected_since_start, const std::function<
     if (is_idle) malloc_trim(0);
     const Activity after = Activity::so_far();
     if (is_idle) faults_at_last_round = after.page_faults;
-    std::this_thread::sleep_for(
-        (after.cpu_time - now.cpu_time + kTimeOfFault * static_cast<int64_t>(dropped)) * kPausePerCost - kTick);
+    sleep_for((after.cpu_time - now.cpu_time + kTimeOfFault * static_cast<int64_t>(dropped)) * kPausePerCost - kTick);
   }
 }
 

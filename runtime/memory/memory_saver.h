@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <chrono>
 #include <functional>
 #include <memory>
 
@@ -28,8 +29,9 @@ class MemorySaver {
   // image.
   void prepare_to_freeze(JNIEnv* env, bool will_be_saved);
 
-  // Call this in the app, on a thread that the JVM does not know. It calls `other_work` about once a second.
-  [[noreturn]] void watch_app(bool has_collected_since_start, const std::function<void()>& other_work);
+  // Call this in the app, on a thread that the JVM does not know. That thread waits only through `sleep_for`.
+  using Sleep = std::function<void(std::chrono::nanoseconds)>;
+  [[noreturn]] void watch_app(bool has_collected_since_start, const Sleep& sleep_for);
 
   // This is one round of watch_app(). It returns how many pages it has dropped.
   size_t give_back(bool collects_first);
