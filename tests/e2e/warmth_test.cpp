@@ -131,6 +131,39 @@ TEST_CASE("a method that the template compiled is profiled before C2 gets it") {
   CHECK(before_name.back() == '3');
 }
 
+TEST_CASE("a method that was compiled ahead reaches C2 after about as many calls as under java") {
+  const Jdk jdk = EACH_JDK();
+  const TempDir folder;
+  const std::string profile = folder.write("profile", "# zygote profile 2\nCompilations step(I)I\n");
+  const Daemon daemon(jdk, with_fixtures({"--profile", profile, "--", "-Xbatch"}));
+  // HotSpot gives C2 a method after 5000 profiled calls, and looks at the count once in 1024.
+  Process client(daemon.spawn("Compilations", {"call", "7500"}));
+  const Command list_code{.argv = {jdk.tool("jcmd"), client.read_line(), "Compiler.codelist"}};
+  REQUIRE_THAT(output_of(list_code), contains(" 2 0 Compilations.step("));
+  REQUIRE(wait_until([&] { return has_usual_policy(jdk, client); }));
+
+  client.write("x");
+  client.read_line();
+  CHECK_THAT(output_of(list_code), contains(" 4 0 Compilations.step("));
+}
+
+TEST_CASE("the template's compiled code does not bring the app's first collection closer") {
+  const Jdk jdk = EACH_JDK();
+  if (jdk.release == 17) return;  // It frees compiled code without a collection.
+  const TempDir folder;
+  record(jdk, folder / "profile", {"Settings", folder.path()});
+  // HotSpot collects once the code has grown by 3% of the cache. Nothing else fills up before that.
+  const Arguments options{"-XX:ReservedCodeCacheSize=200m",
+                          "-XX:SweeperThreshold=3",
+                          "-XX:+UseSerialGC",
+                          "-Xmn200m",
+                          "-XX:MetaspaceSize=200m",
+                          "-Xbatch"};
+  const Daemon daemon(jdk, with_fixtures(Arguments{"--profile", folder / "profile", "--"} + options));
+  const Command java{.argv = Arguments{jdk.java()} + options + with_fixtures({"Compilations", "fill"})};
+  CHECK(std::stoull(output_of(daemon.spawn("Compilations", {"fill"}))) >= std::stoull(output_of(java)));
+}
+
 TEST_CASE("a recompiled folder takes effect at once, though its classes were preloaded") {
   const TempDir folder;
   const auto compile_word = [&folder](const std::string& word) {

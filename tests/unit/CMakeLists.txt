@@ -5,4 +5,4 @@ zygote_add_tests(unit
 zygote_add_tests(unit SOURCES profile_test.cpp image_tables_test.cpp machine_limits_test.cpp)
 zygote_add_tests(daemon
   SOURCES event_test.cpp forked_child_test.cpp spawner_test.cpp template_keeper_test.cpp warmth_test.cpp
-  LIBRARIES zygote_spawn)
+  LIBRARIES zygote_spawn zygote_zjava)

@@ -7,9 +7,7 @@
 #include "base/text.h"
 #include "cli/zjava/argument_files.h"
 #include "cli/zjava/jar.h"
-#include "cli/zjava/settings.h"
 #include "cli/zjava/template_key.h"
-#include "daemon/config/config.h"
 #include "tests/support/test.h"
 
 namespace zygote::testing {
@@ -189,15 +187,6 @@ TEST_CASE("keys agree for a shared prefix of jars and differ with a VM option") 
   CHECK(keys({}, "c.jar")[0].name != plain[0].name);
   CHECK(keys({}, "c.jar")[1].name == plain[1].name);
   CHECK(keys({"-ea"}, "b.jar")[1].name != plain[1].name);
-}
-
-TEST_CASE("the boot of a service's template may take all the time that its build has") {
-  const TempDir folder;
-  const auto timeout = [&](BootLimit limit) {
-    return read_config_file(folder.write("config", daemon_settings({}, 0, limit))).boot_timeout;
-  };
-  CHECK(timeout(BootLimit::kUsual) == Config().boot_timeout);
-  CHECK(timeout(BootLimit::kNone) > Config().build_timeout);
 }
 
 }  // namespace zygote::testing

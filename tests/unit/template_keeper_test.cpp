@@ -1,5 +1,6 @@
 #include "daemon/template/template_keeper.h"
 
+#include "cli/zjava/settings.h"
 #include "tests/support/test.h"
 #include "tests/unit/fake_template_host.h"
 
@@ -130,6 +131,21 @@ TEST_CASE("a reload abandons the boot before it, and both callers hear how the l
   CHECK(rig.host.templates.size() == 3);
   CHECK(rig.reloads == std::vector<std::string>{"ok", "ok", "ok"});
   CHECK(rig.keeper.config().spares == 4);
+}
+
+TEST_CASE("the boot of a service's template may take all the time that its build has") {
+  const BootLimit limit = GENERATE(BootLimit::kUsual, BootLimit::kNone);
+  const TempDir folder;
+  KeeperRig rig(read_config_file(folder.write("config", daemon_settings({}, 0, limit))));
+  rig.host.clock.advance(std::chrono::seconds(Config().build_timeout));
+  if (limit == BootLimit::kUsual) {
+    REQUIRE_FALSE(rig.failures.empty());
+    CHECK_THAT(rig.failures.front(), contains("(boot_timeout)"));
+  } else {
+    rig.finish_boot();
+    CHECK(rig.serving_pid() != 0);
+    CHECK(rig.failures.empty());
+  }
 }
 
 TEST_CASE("a boot is given up at boot_timeout, even while its files are still being looked at") {
