@@ -28,6 +28,11 @@ bool is_class_name(std::string_view name) {
   return is_word(name) && name.find('/') == std::string_view::npos && !name.starts_with('#');
 }
 
+bool is_call_site(std::string_view site) {
+  const std::vector<std::string> words = split(site, ' ');
+  return words.size() > 1 && std::ranges::all_of(words, is_word);
+}
+
 // Splits at LF, CRLF or CR. Android reads its preload list with Java's readLine(), which does the same.
 std::vector<std::string> split_lines(std::string_view text) {
   std::vector<std::string> lines;
@@ -69,7 +74,12 @@ int parse_format(std::string_view first_line) {
   return number == "1" ? 1 : 2;
 }
 
-void parse_directive(std::string_view line, std::vector<ProfiledLoader>& loaders) {
+std::vector<ProfiledClass>& last_section(ProfileContents& profile) {
+  return profile.loaders.empty() ? profile.classes : profile.loaders.back().classes;
+}
+
+void parse_directive(std::string_view line, ProfileContents& profile) {
+  std::vector<ProfiledLoader>& loaders = profile.loaders;
   const std::string directive = take_word(line);
   const std::string first = take_word(line);
   const std::optional<int64_t> time = parse_integer<int64_t>(first);
@@ -79,6 +89,10 @@ void parse_directive(std::string_view line, std::vector<ProfiledLoader>& loaders
     loaders.back().jars.emplace(line, *time);
   } else if (directive == "/import" && !loaders.empty() && is_class_name(first) && is_word(line)) {
     loaders.back().imports.emplace(first, line);
+  } else if (directive == "/site" && !last_section(profile).empty() && !line.empty()) {
+    std::string site = first;
+    while (!line.empty()) site += concat(' ', take_word(line));
+    last_section(profile).back().call_sites.insert(std::move(site));
   } else {
     throw Error(concat("this \"", printable(directive.substr(0, 200)), "\" line is malformed"));
   }
@@ -95,7 +109,7 @@ void parse_class(std::string_view line, int format, ProfileContents& profile) {
     throw Error(concat('"', printable(whole.substr(0, 200)),
                        "\" is not a class name; write one on each line, such as java.util.Map$Entry"));
   }
-  (profile.loaders.empty() ? profile.classes : profile.loaders.back().classes).push_back(std::move(parsed));
+  last_section(profile).push_back(std::move(parsed));
 }
 
 ProfileContents parse_profile(const std::string& path, std::string_view text) {
@@ -108,7 +122,7 @@ ProfileContents parse_profile(const std::string& path, std::string_view text) {
     try {
       if (++number == 1) format = parse_format(line);
       if (format > 1 && line.starts_with('/')) {
-        parse_directive(line, profile.loaders);
+        parse_directive(line, profile);
       } else if (!line.empty() && !line.starts_with('#')) {
         parse_class(line, format, profile);
         ++classes;
@@ -125,6 +139,7 @@ void print_classes(const std::vector<ProfiledClass>& classes, std::string& text)
   for (const ProfiledClass& each : classes) {
     text += concat(each.name, each.digest.empty() ? "" : " ", each.digest, each.methods.empty() ? "" : " ",
                    each.listed_methods(), '\n');
+    for (const std::string& site : each.call_sites) text += concat("/site ", site, '\n');
   }
 }
 
@@ -156,6 +171,8 @@ void merge_classes(std::vector<ProfiledClass>& classes, const std::vector<Profil
     classes[place->second].digest = each.digest;
     std::set<std::string>& methods = classes[place->second].methods;
     std::ranges::copy_if(each.methods, std::inserter(methods, methods.end()), is_word);
+    std::set<std::string>& sites = classes[place->second].call_sites;
+    std::ranges::copy_if(each.call_sites, std::inserter(sites, sites.end()), is_call_site);
   }
 }
 

@@ -16,6 +16,8 @@ struct ProfiledClass {
   std::string name;               // such as java.util.Map$Entry
   std::set<std::string> methods;  // the hot ones, such as hashCode()I
   std::string digest;             // of the class file; only the classes of a ProfiledLoader have one
+  // Its lambdas and string concatenations that have been reached. Each is words that CallSites.java defines.
+  std::set<std::string> call_sites;
 
   // Separates them by spaces.
   [[nodiscard]] std::string listed_methods() const;

@@ -100,7 +100,7 @@ constexpr std::string_view kHarmlessFlags =
     "CrashOnOutOfMemoryError HeapDumpOnOutOfMemoryError HeapDumpPath ErrorFile CreateCoredumpOnCrash "
     // Others
     "UnlockDiagnosticVMOptions UnlockExperimentalVMOptions IgnoreUnrecognizedVMOptions UsePerfData "
-    "PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading";
+    "PreserveFramePointer PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading";
 
 constexpr std::string_view kJdkProperties =
     "java.* javax.* jdk.* sun.* com.sun.* com.oracle.* user.* os.* file.* path.separator line.separator native.* "

@@ -2,7 +2,9 @@
 add_library(zygote_hotspot STATIC
   code_cache.cpp
   collection_triggers.cpp
+  constant_pool.cpp
   field_reads.cpp
+  fields.cpp
   java_heap.cpp
   loaded_classes.cpp
   loader_data.cpp
@@ -11,6 +13,8 @@ add_library(zygote_hotspot STATIC
   method_data.cpp
   own_blocks.cpp
   profile_room.cpp
+  reference_cache.cpp
+  resolver.cpp
   startup_tiers.cpp
   vm_clock.cpp
   vm_structs.cpp

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <span>
 
 #include "base/text.h"
 #include "runtime/hotspot/vm_structs.h"
@@ -10,50 +9,6 @@
 
 namespace zygote {
 namespace {
-
-// HotSpot's Array<T> starts with an int for the length. The elements follow, aligned for their type.
-template <class T>
-std::span<T> elements_of(std::byte* array) {
-  if (array == nullptr) return {};
-  return {&field_at<T>(array, std::max(sizeof(int32_t), alignof(T))), static_cast<size_t>(field_at<int32_t>(array, 0))};
-}
-
-// The constants follow the ConstantPool itself, with a word for each.
-class ConstantPool {
- public:
-  explicit ConstantPool(std::byte* address) : address_(address) {}
-
-  [[nodiscard]] size_t size() const { return tags().size(); }
-
-  [[nodiscard]] std::string_view text(size_t index) const {
-    static const size_t length = field_offset({"Symbol"}, "_length");
-    static const size_t body = field_offset({"Symbol"}, "_body");
-    auto* const symbol = constant<std::byte*>(index);
-    return {&field_at<char>(symbol, body), field_at<uint16_t>(symbol, length)};
-  }
-
-  [[nodiscard]] bool is_unresolved_class(size_t index) const {
-    constexpr uint8_t kUnresolvedClass = 100;
-    return index < size() && tags()[index] == kUnresolvedClass;
-  }
-
-  // The upper half of a class's constant is the index of its name.
-  [[nodiscard]] std::string_view class_name(size_t index) const { return text(constant<uint32_t>(index) >> 16U); }
-
- private:
-  [[nodiscard]] std::span<uint8_t> tags() const {
-    static const size_t offset = field_offset({"ConstantPool"}, "_tags");
-    return elements_of<uint8_t>(field_at<std::byte*>(address_, offset));
-  }
-
-  template <class T>
-  [[nodiscard]] T constant(size_t index) const {
-    static const size_t first = size_of_class("ConstantPool");
-    return field_at<T>(address_, first + index * sizeof(void*));
-  }
-
-  std::byte* address_;
-};
 
 std::byte* constant_part(std::byte* method) {
   static const size_t offset = field_offset({"Method"}, "_constMethod");
@@ -65,15 +20,43 @@ ConstantPool pool_of(std::byte* method) {
   return ConstantPool(field_at<std::byte*>(constant_part(method), offset));
 }
 
+// The lists of inner classes and of the nest's members come just before it.
+std::byte*& nest_host_of(std::byte* type) {
+  static const size_t offset = field_offset({"InstanceKlass"}, "_inner_classes") + 2 * sizeof(void*);
+  return field_at<std::byte*>(type, offset);
+}
+
 }  // namespace
 
-std::string VmMethod::label() const {
+Signature VmMethod::signature() const {
   static const size_t name = field_offset({"ConstMethod"}, "_name_index");
   static const size_t descriptor = field_offset({"ConstMethod"}, "_signature_index");
-  const auto text_at = [this](size_t offset) {
-    return pool_of(address_).text(field_at<uint16_t>(constant_part(address_), offset));
+  const auto symbol_at = [this](size_t offset) {
+    return pool_of(address_).symbol(field_at<uint16_t>(constant_part(address_), offset));
   };
-  return concat(text_at(name), text_at(descriptor));
+  return {symbol_at(name), symbol_at(descriptor)};
+}
+
+std::string VmMethod::label() const { return concat(signature().name.text(), signature().descriptor.text()); }
+
+VmClass VmMethod::holder() const {
+  static const size_t offset = field_offset({"ConstantPool"}, "_pool_holder");
+  return VmClass(field_at<std::byte*>(pool_of(address_).address(), offset));
+}
+
+AccessFlags VmMethod::flags() const {
+  static const size_t offset = field_offset({"Method"}, "_access_flags");
+  return AccessFlags(field_at<uint16_t>(address_, offset));
+}
+
+int VmMethod::table_index() const {
+  static const size_t offset = field_offset({"Method"}, "_vtable_index");
+  return field_at<int>(address_, offset);
+}
+
+uint16_t VmMethod::parameter_size() const {
+  static const size_t offset = field_offset({"ConstMethod"}, "_size_of_parameters");
+  return field_at<uint16_t>(constant_part(address_), offset);
 }
 
 // The lowest bit of a counter is a flag.
@@ -112,7 +95,7 @@ std::vector<std::string_view> VmMethod::taken_classes(bool includes_new) const {
         code[0] == kLdcWide || code[0] == kNewArray || code[0] == kNewMultiArray || (includes_new && code[0] == kNew);
     if (code[0] != kLdc && !has_wide_index) continue;
     const size_t index = has_wide_index ? size_t{code[1]} << 8U | code[2] : code[1];
-    if (pool.is_unresolved_class(index)) names.push_back(pool.class_name(index));
+    if (pool.has(index, ConstantPool::Tag::kUnresolvedClass)) names.push_back(pool.class_name(index));
   }
   return names;
 }
@@ -132,12 +115,10 @@ VmClass VmClass::of(JNIEnv* env, jclass type) {
 std::vector<VmClass> VmClass::all_of_loader(std::byte* loader_data) {
   static const size_t first = field_offset({"ClassLoaderData"}, "_klasses");
   static const size_t next = field_offset({"Klass"}, "_next_link");
-  static const size_t layout = field_offset({"Klass"}, "_layout_helper");
   std::vector<VmClass> classes;
   for (auto* type = field_at<std::byte*>(loader_data, first); type != nullptr;
        type = field_at<std::byte*>(type, next)) {
-    const bool is_array = field_at<int32_t>(type, layout) <= 0;
-    if (!is_array) classes.emplace_back(type);
+    if (!VmClass(type).is_array()) classes.emplace_back(type);
   }
   return classes;
 }
@@ -162,21 +143,59 @@ uint8_t VmClass::state() const {
   return field_at<uint8_t>(address_, offset);
 }
 
-std::vector<VmMethod> VmClass::methods() const {
+std::string_view VmClass::name() const {
+  static const size_t offset = field_offset({"Klass"}, "_name");
+  return VmSymbol(field_at<std::byte*>(address_, offset)).text();
+}
+
+AccessFlags VmClass::flags() const {
+  static const size_t offset = field_offset({"Klass"}, "_access_flags");
+  return AccessFlags(field_at<uint16_t>(address_, offset));
+}
+
+bool VmClass::is_array() const {
+  static const size_t offset = field_offset({"Klass"}, "_layout_helper");
+  return field_at<int32_t>(address_, offset) <= 0;
+}
+
+bool VmClass::shares_package_with(VmClass other) const {
+  const auto package_of = [](std::string_view name) { return name.substr(0, name.rfind('/') + 1); };
+  return loader_data() == other.loader_data() && package_of(name()) == package_of(other.name());
+}
+
+std::optional<VmClass> VmClass::superclass() const {
+  static const size_t offset = field_offset({"Klass"}, "_super");
+  auto* const address = field_at<std::byte*>(address_, offset);
+  return address != nullptr ? std::optional(VmClass(address)) : std::nullopt;
+}
+
+std::span<const VmClass> VmClass::all_interfaces() const {
+  static const size_t offset = field_offset({"InstanceKlass"}, "_transitive_interfaces");
+  return elements_of<VmClass>(field_at<std::byte*>(address_, offset));
+}
+
+std::span<const VmMethod> VmClass::methods() const {
   static const size_t offset = field_offset({"InstanceKlass"}, "_methods");
-  const std::span<std::byte*> addresses = elements_of<std::byte*>(field_at<std::byte*>(address_, offset));
-  return {addresses.begin(), addresses.end()};
+  return elements_of<VmMethod>(field_at<std::byte*>(address_, offset));
+}
+
+ConstantPool VmClass::constants() const {
+  static const size_t offset = field_offset({"InstanceKlass"}, "_constants");
+  return ConstantPool(field_at<std::byte*>(address_, offset));
 }
 
 std::vector<std::string_view> VmClass::unresolved_classes() const {
-  static const size_t offset = field_offset({"InstanceKlass"}, "_constants");
-  const ConstantPool pool(field_at<std::byte*>(address_, offset));
+  const ConstantPool pool = constants();
   std::vector<std::string_view> names(pool.size());
   for (size_t index = 0; index < names.size(); ++index) {
-    if (pool.is_unresolved_class(index)) names[index] = pool.class_name(index);
+    if (pool.has(index, ConstantPool::Tag::kUnresolvedClass)) names[index] = pool.class_name(index);
   }
   return names;
 }
+
+VmClass VmClass::nest_host() const { return VmClass(nest_host_of(address_)); }
+
+void VmClass::set_nest_host(VmClass host) const { nest_host_of(address_) = host.address_; }
 
 int VmClass::array_dimensions() const {
   static const size_t first = field_offset({"InstanceKlass"}, "_array_klasses");

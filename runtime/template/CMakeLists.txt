@@ -1,6 +1,7 @@
 add_library(zygote_template STATIC
   ahead_of_time.cpp
   boot.cpp
+  call_sites.cpp
   checkpoint_server.cpp
   custom_loaders.cpp
   definitions.cpp
@@ -13,6 +14,7 @@ add_library(zygote_template STATIC
   observer.cpp
   profile_loading.cpp
   program_threads.cpp
+  references.cpp
   system_inputs.cpp
   template.cpp
   template_context.cpp

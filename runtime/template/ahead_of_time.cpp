@@ -56,9 +56,10 @@ bool is_worth_compiling(VmMethod method) {
 std::vector<VmMethod> listed_methods(JNIEnv* env, jclass type, jstring list) {
   const std::string labels = concat(' ', jni::to_utf8(env, list), ' ');
   if (trim(labels).empty()) return {};
-  std::vector<VmMethod> methods = VmClass::of(env, type).methods();
-  std::erase_if(methods,
-                [&](VmMethod method) { return labels.find(concat(' ', method.label(), ' ')) == std::string::npos; });
+  std::vector<VmMethod> methods;
+  std::ranges::copy_if(VmClass::of(env, type).methods(), std::back_inserter(methods), [&](VmMethod method) {
+    return labels.find(concat(' ', method.label(), ' ')) != std::string::npos;
+  });
   return methods;
 }
 

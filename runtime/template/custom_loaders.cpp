@@ -11,6 +11,7 @@
 #include "runtime/hotspot/loaded_classes.h"
 #include "runtime/hotspot/loader_data.h"
 #include "runtime/image/opened_jars.h"
+#include "runtime/template/call_sites.h"
 #include "runtime/template/virtual_machine.h"
 
 namespace zygote {
@@ -105,8 +106,8 @@ jni::LocalRef<> to_java(JNIEnv* env, const ProfiledLoader& loader) {
   std::vector<std::string> jars;
   jars.reserve(loader.jars.size());
   for (const auto& [jar, time] : loader.jars) jars.push_back(jar);
-  jni::LocalRef<> profile =
-      LoaderProfile::construct(env, text(loader.key).get(), jni::to_java_strings(env, jars).get());
+  jni::LocalRef<> profile = LoaderProfile::construct(env, text(loader.key).get(), jni::to_java_strings(env, jars).get(),
+                                                     list_call_sites(env, loader.classes).get());
   for (const auto& [name, key] : loader.imports) {
     LoaderProfile::addImport(env, profile.get(), text(name).get(), text(key).get());
   }

@@ -67,19 +67,16 @@ jclass JNICALL define_by_lookup(JNIEnv* env, jclass self, jobject loader, jclass
 }  // namespace
 
 void internal::Definitions::intercept(JNIEnv* env, jclass class_loader) {
-  constexpr JdkNatives kJdk{"libjava.so", "Java_java_lang_ClassLoader_"};
-  replace_natives(
-      env, class_loader,
-      std::array{
-          kJdk.wrap<define_by_lookup>("defineClass0",
-                                      "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BII"
-                                      "Ljava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;"),
-          kJdk.wrap<define_from_array>("defineClass1",
-                                       "(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"
-                                       "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
-          kJdk.wrap<define_from_buffer>("defineClass2",
-                                        "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
-                                        "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;")});
+  replace_natives(env, class_loader,
+                  std::array{kClassLoaderNatives.wrap<define_by_lookup>("defineClass0", kDefineByLookup),
+                             kClassLoaderNatives.wrap<define_from_array>(
+                                 "defineClass1",
+                                 "(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"
+                                 "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
+                             kClassLoaderNatives.wrap<define_from_buffer>(
+                                 "defineClass2",
+                                 "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
+                                 "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;")});
 }
 
 RegJNIRec definitions_natives() { return REG_JNI(register_zygote_internal_Definitions); }

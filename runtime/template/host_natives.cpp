@@ -16,10 +16,12 @@
 #include "runtime/child/process_info.h"
 #include "runtime/hotspot/loaded_classes.h"
 #include "runtime/template/ahead_of_time.h"
+#include "runtime/template/call_sites.h"
 #include "runtime/template/custom_loaders.h"
 #include "runtime/template/definitions.h"
 #include "runtime/template/inflated_entries.h"
 #include "runtime/template/program_threads.h"
+#include "runtime/template/references.h"
 #include "runtime/template/template_context.h"
 
 namespace zygote {
@@ -124,10 +126,13 @@ std::span<const RegJNIRec> runtime_natives() {
   static const std::array kTable{REG_JNI(register_zygote_internal_Host),
                                  REG_JNI(register_zygote_internal_HiddenClasses),
                                  ahead_of_time_natives(),
+                                 call_site_linking_natives(),
                                  custom_loaders_natives(),
                                  definitions_natives(),
                                  inflated_entries_natives(),
                                  loader_data_natives(),
+                                 ready_lambdas_natives(),
+                                 references_natives(),
                                  gc_times_natives(),
                                  process_info_natives(),
                                  program_threads_natives(),

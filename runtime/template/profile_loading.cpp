@@ -5,6 +5,7 @@
 #include "Template_jni.h"
 #include "base/text.h"
 #include "runtime/hotspot/profile_room.h"
+#include "runtime/template/call_sites.h"
 #include "runtime/template/custom_loaders.h"
 #include "runtime/template/silence.h"
 #include "runtime/template/tidy_memory.h"
@@ -16,6 +17,14 @@ jni::LocalRef<jobjectArray> list_each(JNIEnv* env, const std::vector<ProfiledCla
   std::vector<std::string> texts(classes.size());
   std::ranges::transform(classes, texts.begin(), part);
   return jni::to_java_strings(env, texts);
+}
+
+// Each call site gets a class, which takes up room as the others do.
+void fit_call_sites(std::vector<ProfiledClass>& classes, size_t& room) {
+  for (ProfiledClass& each : classes) {
+    if (each.call_sites.size() > room) each.call_sites.clear();
+    room -= each.call_sites.size();
+  }
 }
 
 }  // namespace
@@ -41,6 +50,8 @@ ProfileContents choose_from_profile(const TemplateContext& context) {
     room -= loader.classes.size();
     return false;
   });
+  fit_call_sites(profile.classes, room);
+  for (ProfiledLoader& loader : profile.loaders) fit_call_sites(loader.classes, room);
   return profile;
 }
 
@@ -51,6 +62,7 @@ jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& 
   const StartupTiers::Duration start = thread_cpu_time();
   jint loaded = Template::loadProfile(
       env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(), context.spec.learns());
+  Template::linkCallSites(env, list_call_sites(env, profile.classes).get());
   for (const ProfiledLoader& loader : profile.loaders) {
     Template::addLoader(env, context.java.get(), to_java(env, loader).get());
   }
@@ -67,11 +79,13 @@ jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& 
 void compile_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& profile) {
   context.report_progress("compiling the hot methods of the profile");
   const Silence silence(STDERR_FILENO);  // HotSpot prints a line for each method that it declines to compile.
+  jint references = 0;
   context.tiers->compile_hot_methods([&] {
-    internal::Template::compileAhead(env, context.java.get(),
-                                     list_each(env, profile.classes, &ProfiledClass::name).get(),
-                                     list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
+    references = internal::Template::compileAhead(
+        env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(),
+        list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
   });
+  context.report_progress(concat("resolved ", references, " references to methods and fields"));
 }
 
 }  // namespace zygote

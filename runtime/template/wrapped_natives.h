@@ -29,4 +29,12 @@ struct JdkNatives {
   }
 };
 
+inline constexpr JdkNatives kClassLoaderNatives{"libjava.so", "Java_java_lang_ClassLoader_"};
+
+// This is the descriptor of ClassLoader.defineClass0().
+inline constexpr const char* kDefineByLookup =
+    "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/"
+    "Object;)"
+    "Ljava/lang/Class;";
+
 }  // namespace zygote

@@ -32,7 +32,8 @@ final class AheadOfTime {
     Map<String, Boolean> verdicts = new HashMap<>();
     List<LinkedClass> ofClassPath = new ArrayList<>();
     for (LinkedClass each : classes) {
-      resolveConstants(each.type, name -> verdicts.computeIfAbsent(name, AheadOfTime::isPublicInJdk));
+      resolveConstants(each.type,
+          name -> verdicts.computeIfAbsent(name, AheadOfTime::isPublicInJdk) || isInSameModule(name, each.type));
       if (each.type.getModule() == system.getUnnamedModule()) {
         ofClassPath.add(each);
         forbidInlining(each.type, true);
@@ -40,6 +41,8 @@ final class AheadOfTime {
         choose(each.type, each.methods, true);
       }
     }
+    References.resolve(ofClassPath, ofClassPath.stream().<Class<?>>map(LinkedClass::type).toList());
+    References.resolve(classes.stream().filter(each -> each.type.getModule().isNamed()).toList(), List.of());
     compile(ofClassPath, false);
     List<Class<?>> taken = new ArrayList<>();
     for (String name : classesTakenBy(ofClassPath)) {
@@ -87,6 +90,13 @@ final class AheadOfTime {
   private static boolean isPublicInJdk(String name) {
     Class<?> type = name.startsWith("java.") ? loadedClass(null, name) : null;
     return type != null && Modifier.isPublic(type.getModifiers()) && type.getModule().isExported(type.getPackageName());
+  }
+
+  /** The classes of a named module are never hidden. */
+  private static boolean isInSameModule(String name, Class<?> user) {
+    Class<?> type = user.getModule().isNamed() ? loadedClass(user.getClassLoader(), name) : null;
+    return type != null && !type.isArray() && type.getModule() == user.getModule()
+        && (Modifier.isPublic(type.getModifiers()) || type.getPackageName().equals(user.getPackageName()));
   }
 
   /** Call this before a name gets another class than the one that the JIT has seen in the template. */

@@ -6,7 +6,8 @@ zygote_add_fingerprint(${fingerprint} ${PROJECT_SOURCE_DIR}/runtime/java/Fingerp
 zygote_add_jni_jar(zygote_internal
   SOURCES ${runtime_sources} ${fingerprint}
   OUTPUT ${ZYGOTE_PRIVATE_DIR}/runtime.jar
-  JAVAC_OPTIONS --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
+  JAVAC_OPTIONS --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
+                --add-exports java.base/jdk.internal.vm.annotation=ALL-UNNAMED)
 
 # The classes that must have a name of the JDK's.
 set(patch ${PROJECT_SOURCE_DIR}/runtime/java/java.base)

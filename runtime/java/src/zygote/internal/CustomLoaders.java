@@ -87,18 +87,23 @@ final class CustomLoaders {
   static void beforeRealDefinition(String name) {
     for (Offer offer : ALL_OFFERS) {
       DonorLoader donor = offer.donor.get();
-      if (donor != null && donor.isAssumed(name) && !withdraw(offer)) {
+      if (donor != null && donor.stopAssuming(name) && !withdraw(offer)) {
         AheadOfTime.discard();
       }
     }
   }
 
   static void afterRealDefinition(ClassLoader loader, Class<?> type) {
-    Known known = ALL_OFFERS.isEmpty() || !isOfInterest(loader) ? null : find(loader);
-    DonorLoader donor = known == null || known.offer == null ? null : known.offer.donor.get();
+    DonorLoader donor = donorOf(loader);
     if (donor != null) {
       donor.checkReplacement(type);
     }
+  }
+
+  /** Returns null unless the loader has taken an offer. */
+  static DonorLoader donorOf(ClassLoader loader) {
+    Known known = ALL_OFFERS.isEmpty() || !isOfInterest(loader) ? null : find(loader);
+    return known == null || known.offer == null ? null : known.offer.donor.get();
   }
 
   /** Returns false if it is too late. */

@@ -39,6 +39,8 @@ final class DonorLoader extends ClassLoader {
     }
   }
 
+  final ReadyLambdas lambdas = new ReadyLambdas();
+
   private final Map<String, Gift> gifts = new HashMap<>();
   private final Set<String> packages = new HashSet<>(); // This has the parents of each package too.
   private Function<String, Class<?>> finder;
@@ -111,10 +113,21 @@ final class DonorLoader extends ClassLoader {
     return gifts.containsKey(name);
   }
 
-  /** Returns whether compiled code takes the name for a class that the heir has not been given. */
-  boolean isAssumed(String name) {
+  /**
+   * Call this before the name may get another meaning. Returns whether compiled code takes it for a class that the heir
+   * has not been given.
+   */
+  boolean stopAssuming(String name) {
     Gift gift = gifts.get(name);
-    return gift != null && gift.isSeenByCompiler && gift.state != State.GIVEN;
+    if (gift == null || !gift.isSeenByCompiler) {
+      return false;
+    }
+    synchronized (gift) {
+      if (gift.state != State.GIVEN) {
+        References.forget(gift.type);
+      }
+      return gift.state != State.GIVEN;
+    }
   }
 
   /**

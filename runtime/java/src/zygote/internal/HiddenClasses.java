@@ -92,7 +92,7 @@ final class HiddenClasses {
   static void awaitDefinitions(Map<String, String> digests) {
     awaitedDigests = digests;
     if (!digests.isEmpty()) {
-      LoaderData.of(LOADER); // This has the class find the JVM's fields now.
+      LoaderData.survey();
     }
   }
 
@@ -269,17 +269,28 @@ final class HiddenClasses {
     if (entry == null) {
       return;
     }
-    if (loader == LOADER && isHidden(entry.number)) {
+    boolean isFirstOfOthers = loader != LOADER && DEFINED_BY_OTHER_LOADERS.add(name);
+    boolean isHidden = stopAssuming(entry);
+    if (loader == LOADER && isHidden) {
       AheadOfTime.discard();
-    } else if (loader != LOADER && DEFINED_BY_OTHER_LOADERS.add(name) && !isHidden(entry.number)) {
+    } else if (isFirstOfOthers && !isHidden) {
       LoaderConstraints.enter(entry.type);
     }
+  }
+
+  /** Returns whether the class is still hidden. */
+  private static synchronized boolean stopAssuming(Entry entry) {
+    if (isHidden(entry.number)) {
+      References.forget(entry.type);
+    }
+    return isHidden(entry.number);
   }
 
   /** Removes the hidden classes from the list that a Java agent gets when it asks for the loaded classes. */
   @CalledByNative
   static Class<?>[] withoutHidden(Class<?>[] classes) {
     List<Class<?>> visible = new ArrayList<>();
+    Set<Class<?>> lambdas = ReadyLambdas.BUILT_IN.waitingClasses();
     for (Class<?> type : classes) {
       Class<?> element = type;
       while (element.isArray()) {
@@ -287,7 +298,7 @@ final class HiddenClasses {
       }
       Entry entry = ENTRIES.get(element.getName());
       boolean isHidden = entry != null && entry.type == element && isHidden(entry.number);
-      if (!isHidden && !(element.getClassLoader() instanceof DonorLoader)) {
+      if (!isHidden && !lambdas.contains(element) && !(element.getClassLoader() instanceof DonorLoader)) {
         visible.add(type);
       }
     }
@@ -299,7 +310,7 @@ final class HiddenClasses {
 
   private static native void hideEach();
 
-  private static native void reveal(int number);
+  private static synchronized native void reveal(int number);
 
   private static native boolean isHidden(int number);
 

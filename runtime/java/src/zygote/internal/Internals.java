@@ -1,6 +1,8 @@
 package zygote.internal;
 
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -50,6 +52,10 @@ final class Internals {
   }
 
   boolean isInitialized() {
+    return isInitialized(type);
+  }
+
+  static boolean isInitialized(Class<?> type) {
     return !UNSAFE.shouldBeInitialized(type);
   }
 
@@ -76,11 +82,18 @@ final class Internals {
 
   Call method(String name, Class<?>... parameters) {
     try {
-      Method method = type.getDeclaredMethod(name, parameters);
-      UNSAFE.putBoolean(method, UNSAFE.objectFieldOffset(AccessibleObject.class, "override"), true);
-      return new Call(method);
+      return new Call(type.getDeclaredMethod(name, parameters));
     } catch (NoSuchMethodException e) {
       throw new MissingMemberException("method " + type.getName() + "." + name);
+    }
+  }
+
+  /** Pass null as the owner when you invoke the result. */
+  Call constructor(Class<?>... parameters) {
+    try {
+      return new Call(type.getDeclaredConstructor(parameters));
+    } catch (NoSuchMethodException e) {
+      throw new MissingMemberException("constructor of " + type.getName());
     }
   }
 
@@ -140,23 +153,25 @@ final class Internals {
     }
   }
 
-  /** A method that can be called, even if it is private. */
+  /** A method or constructor that can be called, even if it is private. */
   static final class Call {
-    private final Method method;
+    private final Executable target;
 
-    private Call(Method method) {
-      this.method = method;
+    private Call(Executable target) {
+      this.target = target;
+      UNSAFE.putBoolean(target, UNSAFE.objectFieldOffset(AccessibleObject.class, "override"), true);
     }
 
     Object invoke(Object owner, Object... arguments) {
       try {
-        return method.invoke(owner, arguments);
+        return target instanceof Method method ? method.invoke(owner, arguments)
+                                               : ((Constructor<?>) target).newInstance(arguments);
       } catch (InvocationTargetException e) {
         if (e.getCause() instanceof VirtualMachineError outOfStackOrHeap) {
           throw outOfStackOrHeap;
         }
-        throw new IllegalStateException(method.getName() + " failed: " + e.getCause(), e.getCause());
-      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(target.getName() + " failed: " + e.getCause(), e.getCause());
+      } catch (IllegalAccessException | InstantiationException e) {
         throw new IllegalStateException(e);
       }
     }

@@ -61,6 +61,11 @@ final class LoaderData {
 
   private LoaderData() {}
 
+  /** Has this class find the JVM's fields now, so that no app has to. */
+  static void survey() {
+    // The static initializer does the work.
+  }
+
   private static long findOffset(int step, LongPredicate isRight) {
     int largestObject = 256;
     for (long offset = 8; offset < largestObject; offset += step) {
@@ -150,8 +155,7 @@ final class LoaderData {
     setDomain(type, domain); // An array class has none.
     Class<?> each = type;
     for (int arrays = arrayDimensions(type); arrays >= 0; arrays--) {
-      UNSAFE.putReference(each, LOADER_OF_CLASS, loader);
-      UNSAFE.putReference(each, MODULE_OF_CLASS, loader.getUnnamedModule());
+      setOwner(each, loader, loader.getUnnamedModule());
       each = arrays > 0 ? each.arrayType() : null;
     }
     enter(of(loader), type);
@@ -160,6 +164,17 @@ final class LoaderData {
     synchronized (classes) {
       classes.add(type);
     }
+  }
+
+  /** Gives a lambda's class the loader, the module and the protection domain that its caller has by now. */
+  static void placeBeside(Class<?> type, Class<?> caller) {
+    setOwner(type, caller.getClassLoader(), caller.getModule());
+    setDomain(type, domainOf(caller));
+  }
+
+  private static void setOwner(Class<?> type, ClassLoader loader, Module module) {
+    UNSAFE.putReference(type, LOADER_OF_CLASS, loader);
+    UNSAFE.putReference(type, MODULE_OF_CLASS, module);
   }
 
   static ProtectionDomain domainOf(Class<?> type) {

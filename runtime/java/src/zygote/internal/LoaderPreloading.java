@@ -120,6 +120,11 @@ final class LoaderPreloading {
       count += work.defined.size();
     }
     linkInViews(List.copyOf(byKey.values()), 0);
+    Set<Class<?>> linked = new HashSet<>(Preloader.linkedClasses());
+    byKey.values().forEach(work -> work.linked.forEach(each -> linked.add(each.type())));
+    for (Work work : byKey.values()) {
+      CallSiteLinking.link(work.profile.callSites, work.donor, linked, work.donor.lambdas);
+    }
     for (Work work : byKey.values()) {
       work.donor.seal(work.basicClasses());
       work.files = null;
@@ -168,6 +173,7 @@ final class LoaderPreloading {
         visible.add(type);
       }
     });
+    References.resolve(work.linked, visible);
     visible.addAll(work.basicClasses());
     LoaderData.withView(work.donor, visible, () -> AheadOfTime.compile(work.linked, false));
     Set<String> taken = AheadOfTime.classesTakenBy(work.linked);

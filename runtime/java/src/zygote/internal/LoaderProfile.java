@@ -12,14 +12,16 @@ final class LoaderProfile {
 
   final String key;
   final List<String> jars;
+  final List<String> callSites;
   final Map<String, String> imports = new HashMap<>();
   final Map<String, String> digests = new LinkedHashMap<>();
   final Map<String, String> hotMethods = new HashMap<>();
 
   @CalledByNative
-  LoaderProfile(String key, String[] jars) {
+  LoaderProfile(String key, String[] jars, String[] callSites) {
     this.key = key;
     this.jars = List.of(jars);
+    this.callSites = List.of(callSites);
   }
 
   @CalledByNative

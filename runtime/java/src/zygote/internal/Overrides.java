@@ -21,13 +21,24 @@ final class Overrides {
   /** The result is also true if a supertype needs them, since the JVM links that first. */
   boolean needLoaderConstraints(Class<?> type) {
     Map<String, Set<ClassLoader>> loadersByMethod = new HashMap<>();
-    for (Class<?> each : withSupertypes(type, new HashSet<>())) {
+    for (Class<?> each : withSupertypes(type)) {
       for (String method : methodsByClass.computeIfAbsent(each, Overrides::methodsThatNameOtherClasses)) {
         loadersByMethod.computeIfAbsent(method, key -> new HashSet<>()).add(each.getClassLoader());
       }
     }
     return loadersByMethod.values().stream().anyMatch(
         loaders -> loaders.size() > 1 && loaders.stream().anyMatch(DonorLoader.class ::isInstance));
+  }
+
+  /** The same for a new class of this loader, which implements the interfaces. */
+  boolean needLoaderConstraints(Set<Class<?>> interfaces, ClassLoader loader) {
+    return interfaces.stream().anyMatch(each
+        -> each.getClassLoader() != loader
+            && !methodsByClass.computeIfAbsent(each, Overrides::methodsThatNameOtherClasses).isEmpty());
+  }
+
+  static Set<Class<?>> withSupertypes(Class<?> type) {
+    return withSupertypes(type, new HashSet<>());
   }
 
   private static Set<Class<?>> withSupertypes(Class<?> type, Set<Class<?>> found) {

@@ -46,6 +46,12 @@ final class Preloader {
     }
   }
 
+  /** Returns null unless the class is of the JDK or the class path, and has been loaded. */
+  static Class<?> findLoaded(String name) {
+    Class<?> type = AheadOfTime.loadedClass(ClassLoader.getSystemClassLoader(), name);
+    return type != null ? type : AheadOfTime.loadedClass(null, name);
+  }
+
   /** Returns the classes that {@link #loadAndLink} has linked. */
   static Set<Class<?>> linkedClasses() {
     return LINKED;

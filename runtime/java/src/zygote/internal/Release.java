@@ -19,6 +19,9 @@ final class Release {
   /** The name of a lambda's class holds a running number. */
   static final boolean NUMBERS_LAMBDAS = FEATURE < 21;
 
+  /** The field in which the JDK keeps what writes the classes of lambdas to files, if a property asks for that. */
+  static final String LAMBDA_DUMPER_FIELD = FEATURE >= 21 ? "lambdaProxyClassFileDumper" : "dumper";
+
   /** The class loader reads a jar's INDEX.LIST. */
   static final boolean HAS_JAR_INDEX = FEATURE < 21;
 

@@ -20,6 +20,7 @@ final class Template {
 
   @CalledByNative
   Template(String[] classPathEntries, String jarOfBootClasses) {
+    CallSites.install();
     bootClasses = new BootClasses(jarOfBootClasses);
     StandardStreams.restore();
     classPath = new SystemClassPath(classPathEntries);
@@ -62,6 +63,13 @@ final class Template {
     return classPath.load(names, wasLearned);
   }
 
+  /** Takes the call sites of the classes that {@link #loadProfile} has loaded. It loads no others. */
+  @CalledByNative
+  static void linkCallSites(String[] sites) {
+    ClassLoader finder = new DonorLoader(Preloader::findLoaded);
+    CallSiteLinking.link(List.of(sites), finder, Preloader.linkedClasses(), ReadyLambdas.BUILT_IN);
+  }
+
   @CalledByNative
   void addLoader(LoaderProfile profile) {
     if (CoverageAgent.isExpected()) {
@@ -79,9 +87,12 @@ final class Template {
     return loaders == null ? 0 : loaders.defineAndLink();
   }
 
-  /** Takes the names of the profile's classes and, in the same order, their hot methods. */
+  /**
+   * Takes the names of the profile's classes and, in the same order, their hot methods. Returns how many references it
+   * has resolved.
+   */
   @CalledByNative
-  void compileAhead(String[] names, String[] methods) {
+  int compileAhead(String[] names, String[] methods) {
     Map<String, String> methodsByClass = new HashMap<>();
     for (int i = 0; i < names.length; i++) {
       methodsByClass.put(names[i], methods[i]);
@@ -99,6 +110,7 @@ final class Template {
       loaders = null;
     }
     AheadOfTime.finish();
+    return References.count();
   }
 
   @CalledByNative
