@@ -9,8 +9,8 @@ namespace zygote {
 // These natives tell Agents.java when a Java agent adds a transformer or extends the boot class path.
 RegJNIRec agent_watch_natives();
 
-// Returns how many classes a coverage agent has been shown. The template has compiled that agent, so it saves time for
-// each of them, as it does for a preloaded class.
-size_t count_measured_classes();
+// The template has compiled a coverage agent, and so saves time for each class that the agent is shown. This returns
+// how many preloaded classes would have saved as much.
+size_t count_loads_saved_in_agent();
 
 }  // namespace zygote

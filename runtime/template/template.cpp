@@ -77,7 +77,7 @@ void* java_main_thread(void* argument) {
   wake_timed_waits();
   context.is_app.wait(false);
   context.tiers->follow_startup(
-      [] { return count_revealed_classes() + count_given_classes() + count_measured_classes(); });
+      [] { return count_revealed_classes() + count_given_classes() + count_loads_saved_in_agent(); });
   look_after_memory(context.memory_saver.get(), false);
 }
 
