@@ -13,6 +13,7 @@ add_library(zygote_hotspot STATIC
   method_data.cpp
   own_blocks.cpp
   profile_room.cpp
+  pure_initializers.cpp
   reference_cache.cpp
   resolver.cpp
   startup_tiers.cpp

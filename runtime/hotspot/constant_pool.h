@@ -41,7 +41,10 @@ struct Signature {
 class ConstantPool {
  public:
   enum class Tag : uint8_t {
+    kInteger = 3,
+    kDouble = 6,
     kResolvedClass = 7,
+    kString = 8,
     kField = 9,
     kMethod = 10,
     kInterfaceMethod = 11,
@@ -53,12 +56,20 @@ class ConstantPool {
 
   [[nodiscard]] size_t size() const { return tags().size(); }
   [[nodiscard]] bool has(size_t index, Tag tag) const { return index < size() && tags()[index] == tag; }
+  [[nodiscard]] bool is_number(size_t index) const {
+    return tags()[index] >= Tag::kInteger && tags()[index] <= Tag::kDouble;
+  }
+
+  // Linking gives each constant that is an object a number of its own. This returns its index.
+  [[nodiscard]] size_t constant_of_object(size_t number) const;
 
   [[nodiscard]] VmSymbol symbol(size_t index) const { return VmSymbol(constant<std::byte*>(index)); }
 
   // These take the index of a class.
   [[nodiscard]] std::string_view class_name(size_t index) const { return symbol(upper_half(index)).text(); }
-  [[nodiscard]] std::byte* resolved_class(size_t index) const;
+  [[nodiscard]] std::byte* resolved_class(size_t index) const { return resolved_classes()[lower_half(index)]; }
+  // No thread may be using the constant.
+  void forget_class(size_t index) const;
 
   // These take the index of a field or a method.
   [[nodiscard]] size_t class_of_member(size_t index) const { return lower_half(index); }
@@ -66,6 +77,7 @@ class ConstantPool {
 
  private:
   [[nodiscard]] std::span<Tag> tags() const;
+  [[nodiscard]] std::span<std::byte*> resolved_classes() const;
 
   // The constants follow the ConstantPool itself, with a word for each.
   template <class T>

@@ -135,11 +135,16 @@ bool CachedReference::is_resolved() const {
   return visit([](const auto& entry) { return entry.instructions != Instructions{}; });
 }
 
+bool CachedReference::is_static_call() const {
+  return visit([](const auto& entry) { return entry.instructions.first == Instruction::kInvokeStatic; });
+}
+
 void CachedReference::resolve(const ResolvedCall& call) const {
   const VmMethod method = call.method;
   const bool is_of_interface = call.other == Instruction::kInvokeInterface;
-  const bool needs_no_table = call.serves_invokevirtual && method.table_index() == VmMethod::kNeedsNoTable;
   const bool is_final = method.flags().is_final() || method.holder().flags().is_final();
+  const bool needs_no_table =
+      call.serves_invokevirtual && (is_final || method.table_index() == VmMethod::kNeedsNoTable);
   const uint8_t type = stack_type(return_letter(method.signature().descriptor.text()));
   const auto table_index =
       flag_if(call.serves_invokevirtual && !needs_no_table, static_cast<uintptr_t>(method.table_index()));

@@ -40,6 +40,7 @@ class CachedReference {
   [[nodiscard]] uint16_t operand() const { return operand_; }
 
   [[nodiscard]] bool is_resolved() const;
+  [[nodiscard]] bool is_static_call() const;
 
   // No thread may be executing the class's code.
   void resolve(const ResolvedCall& call) const;

@@ -131,6 +131,7 @@ std::span<const RegJNIRec> runtime_natives() {
                                  definitions_natives(),
                                  inflated_entries_natives(),
                                  loader_data_natives(),
+                                 pure_initializers_natives(),
                                  ready_lambdas_natives(),
                                  references_natives(),
                                  gc_times_natives(),

@@ -79,13 +79,11 @@ jint load_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& 
 void compile_profile(JNIEnv* env, TemplateContext& context, const ProfileContents& profile) {
   context.report_progress("compiling the hot methods of the profile");
   const Silence silence(STDERR_FILENO);  // HotSpot prints a line for each method that it declines to compile.
-  jint references = 0;
   context.tiers->compile_hot_methods([&] {
-    references = internal::Template::compileAhead(
-        env, context.java.get(), list_each(env, profile.classes, &ProfiledClass::name).get(),
-        list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
+    internal::Template::compileAhead(env, context.java.get(),
+                                     list_each(env, profile.classes, &ProfiledClass::name).get(),
+                                     list_each(env, profile.classes, &ProfiledClass::listed_methods).get());
   });
-  context.report_progress(concat("resolved ", references, " references to methods and fields"));
 }
 
 }  // namespace zygote

@@ -4,7 +4,9 @@
 #include <bit>
 #include <unordered_map>
 
+#include "PureInitializers_jni.h"
 #include "References_jni.h"
+#include "runtime/hotspot/pure_initializers.h"
 #include "runtime/hotspot/resolver.h"
 
 namespace zygote {
@@ -44,53 +46,46 @@ class Resolution {
     for (const VmClass type : assumed) assumed_.emplace(type.name(), type);
   }
 
-  // Returns how many references it has resolved.
-  jint resolve_all(VmClass caller) {
-    jint count = 0;
+  void resolve_all(VmClass caller) {
     // An invokespecial of an interface's method has a second entry for the same constant.
     std::vector<bool> is_seen(caller.constants().size());
     for (const CachedReference reference : CachedReference::all_of(caller)) {
-      const bool is_first = !is_seen.at(reference.constant());
+      if (!is_seen.at(reference.constant()) && !reference.is_resolved()) resolve(caller, reference);
       is_seen[reference.constant()] = true;
-      if (is_first && !reference.is_resolved() && resolve(caller, reference)) ++count;
     }
-    return count;
   }
 
  private:
-  bool resolve(VmClass caller, CachedReference reference) {
+  void resolve(VmClass caller, CachedReference reference) {
     using enum ConstantPool::Tag;
     const ConstantPool pool = caller.constants();
     const size_t member = reference.constant();
-    if (!pool.has(member, kField) && !pool.has(member, kMethod) && !pool.has(member, kInterfaceMethod)) return false;
-    const size_t constant = pool.class_of_member(member);
-    if (pool.has(constant, kResolvedClass))
-      return resolve_in(caller, VmClass(pool.resolved_class(constant)), reference);
-    if (!pool.has(constant, kUnresolvedClass)) return false;
-    if (pool.class_name(constant) == caller.name()) return resolve_in(caller, caller, reference);
-    const auto found = assumed_.find(pool.class_name(constant));
-    if (found == assumed_.end() || !Resolver::may_access(caller, found->second) ||
-        !resolve_in(caller, found->second, reference)) {
-      return false;
+    if (!pool.has(member, kField) && !pool.has(member, kMethod) && !pool.has(member, kInterfaceMethod)) return;
+    const size_t named = pool.class_of_member(member);
+    if (pool.has(named, kResolvedClass)) {
+      resolve_in(caller, VmClass(pool.resolved_class(named)), reference);
+    } else if (pool.class_name(named) == caller.name()) {
+      resolve_in(caller, caller, reference);
+    } else if (const auto found = assumed_.find(pool.class_name(named));
+               found != assumed_.end() && pool.has(named, kUnresolvedClass)) {
+      if (Resolver::may_access(caller, found->second)) resolve_in(caller, found->second, reference);
+      if (reference.is_resolved()) assumptions()[found->second.address()].push_back(reference);
     }
-    assumptions()[found->second.address()].push_back(reference);
-    return true;
   }
 
-  bool resolve_in(VmClass caller, VmClass named, CachedReference reference) {
-    if (named.is_array()) return false;
+  void resolve_in(VmClass caller, VmClass named, CachedReference reference) {
+    using enum ConstantPool::Tag;
+    if (named.is_array()) return;
     const ConstantPool pool = caller.constants();
     const Signature signature = pool.signature_of_member(reference.constant());
-    if (pool.has(reference.constant(), ConstantPool::Tag::kField)) {
-      const std::optional<VmField> field = resolver_.resolve_field(caller, named, signature);
-      if (field) reference.resolve(*field, may_write(caller, *field, reference));
-      return field.has_value();
+    if (pool.has(reference.constant(), kField)) {
+      if (const std::optional<VmField> field = resolver_.resolve_field(caller, named, signature)) {
+        reference.resolve(*field, may_write(caller, *field, reference));
+      }
+    } else if (pool.has(reference.constant(), named.flags().is_interface() ? kInterfaceMethod : kMethod)) {
+      if (const std::optional<ResolvedCall> call = Resolver::resolve_call(caller, named, signature))
+        reference.resolve(*call);
     }
-    if (pool.has(reference.constant(), ConstantPool::Tag::kInterfaceMethod) != named.flags().is_interface())
-      return false;
-    const std::optional<ResolvedCall> call = Resolver::resolve_call(caller, named, signature);
-    if (call) reference.resolve(*call);
-    return call.has_value();
   }
 
   std::unordered_map<std::string_view, VmClass> assumed_;
@@ -101,11 +96,9 @@ class Resolution {
 
 namespace internal {
 
-jint References::resolveEach(JNIEnv* env, jobjectArray callers, jobjectArray assumed) {
+void References::resolveEach(JNIEnv* env, jobjectArray callers, jobjectArray assumed) {
   Resolution resolution(to_classes(env, assumed));
-  jint count = 0;
-  for (const VmClass caller : to_classes(env, callers)) count += resolution.resolve_all(caller);
-  return count;
+  for (const VmClass caller : to_classes(env, callers)) resolution.resolve_all(caller);
 }
 
 void References::forget(JNIEnv* env, jclass type) {
@@ -114,8 +107,31 @@ void References::forget(JNIEnv* env, jclass type) {
   for (const CachedReference reference : std::exchange(found->second, {})) reference.forget();
 }
 
+bool PureInitializers::hasDefaultMethod(JNIEnv* env, jclass type) {
+  return std::ranges::any_of(VmClass::of(env, type).methods(), [](VmMethod method) {
+    return !method.flags().is_abstract() && !method.flags().is_static();
+  });
+}
+
+bool PureInitializers::isPure(JNIEnv* env, jclass type) { return has_pure_initializer(VmClass::of(env, type)); }
+
+// The interpreter lets a resolved static call through once its class is initialized. The JIT crashes on a resolved
+// constant whose class it cannot find by name.
+void PureInitializers::prepareToHide(JNIEnv* env, jclass type) {
+  const VmClass initialized = VmClass::of(env, type);
+  for (const CachedReference reference : assumptions()[initialized.address()]) {
+    if (reference.is_static_call()) reference.forget();
+  }
+  const ConstantPool pool = initialized.constants();
+  for (size_t index = 0; index < pool.size(); ++index) {
+    if (pool.has(index, ConstantPool::Tag::kResolvedClass) && pool.resolved_class(index) == initialized.address())
+      pool.forget_class(index);
+  }
+}
+
 }  // namespace internal
 
+RegJNIRec pure_initializers_natives() { return REG_JNI(register_zygote_internal_PureInitializers); }
 RegJNIRec references_natives() { return REG_JNI(register_zygote_internal_References); }
 
 }  // namespace zygote

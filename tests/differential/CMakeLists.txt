@@ -22,3 +22,7 @@ zygote_add_java_fixtures(plugin_host SOURCES PluginHost.java MAIN_CLASS PluginHo
 zygote_add_tests(differential SOURCES custom_loaders_test.cpp head_start_test.cpp DEPENDS plugin_fixtures plugin_host_fixtures)
 
 zygote_add_tests(differential SOURCES agent_test.cpp version_test.cpp)
+
+file(GLOB prepared_sources CONFIGURE_DEPENDS prepared/*.java)
+zygote_add_java_fixtures(prepared SOURCES ${prepared_sources} MAIN_CLASS prepared.Launcher)
+zygote_add_tests(differential SOURCES prepared_code_test.cpp DEPENDS prepared_fixtures)

@@ -152,6 +152,14 @@ final class LoaderPreloading {
     }
   }
 
+  void runPureInitializers() {
+    for (Work work : byKey.values()) {
+      List<Class<?>> visible = new ArrayList<>(work.defined.values());
+      visible.addAll(work.basicClasses());
+      LoaderData.withView(work.donor, visible, () -> PureInitializers.run(work.linked));
+    }
+  }
+
   /** A loader constraint names two loaders, so every loader has its view before any class is linked. */
   private static void linkInViews(List<Work> all, int next) {
     if (next < all.size()) {

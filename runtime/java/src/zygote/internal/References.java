@@ -12,8 +12,6 @@ import zygote.internal.AheadOfTime.LinkedClass;
  * initialized. The native half is in runtime/template/references.cpp.
  */
 final class References {
-  private static int count;
-
   private References() {}
 
   /**
@@ -21,16 +19,10 @@ final class References {
    * ones. Those must be of the callers' module, and be passed to {@link #forget} if their names get another meaning.
    */
   static void resolve(List<LinkedClass> callers, Collection<Class<?>> assumed) {
-    count += resolveEach(
-        callers.stream().map(LinkedClass::type).toArray(Class<?>[] ::new), assumed.toArray(new Class<?>[ 0 ]));
+    resolveEach(callers.stream().map(LinkedClass::type).toArray(Class<?>[] ::new), assumed.toArray(new Class<?>[ 0 ]));
   }
 
-  /** Returns how many references have been resolved. */
-  static int count() {
-    return count;
-  }
-
-  private static native int resolveEach(Class<?>[] callers, Class<?>[] assumed);
+  private static native void resolveEach(Class<?>[] callers, Class<?>[] assumed);
 
   /** Undoes the references that assume this class. Hold the lock that keeps the program from getting the class. */
   static native void forget(Class<?> type);

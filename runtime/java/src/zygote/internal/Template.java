@@ -87,12 +87,9 @@ final class Template {
     return loaders == null ? 0 : loaders.defineAndLink();
   }
 
-  /**
-   * Takes the names of the profile's classes and, in the same order, their hot methods. Returns how many references it
-   * has resolved.
-   */
+  /** Takes the names of the profile's classes and, in the same order, their hot methods. */
   @CalledByNative
-  int compileAhead(String[] names, String[] methods) {
+  void compileAhead(String[] names, String[] methods) {
     Map<String, String> methodsByClass = new HashMap<>();
     for (int i = 0; i < names.length; i++) {
       methodsByClass.put(names[i], methods[i]);
@@ -107,10 +104,11 @@ final class Template {
     AheadOfTime.compileBuiltIn(classes);
     if (loaders != null) {
       loaders.compileAndOffer();
+      loaders.runPureInitializers();
       loaders = null;
     }
+    PureInitializers.run(classes);
     AheadOfTime.finish();
-    return References.count();
   }
 
   @CalledByNative
