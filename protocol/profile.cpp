@@ -81,12 +81,15 @@ std::vector<ProfiledClass>& last_section(ProfileContents& profile) {
 void parse_directive(std::string_view line, ProfileContents& profile) {
   std::vector<ProfiledLoader>& loaders = profile.loaders;
   const std::string directive = take_word(line);
+  const std::string_view rest = line;
   const std::string first = take_word(line);
   const std::optional<int64_t> time = parse_integer<int64_t>(first);
   if (directive == "/loader" && !first.empty() && line.empty()) {
     loaders.push_back({.key = first});
   } else if (directive == "/jar" && !loaders.empty() && time && line.starts_with('/')) {
     loaders.back().jars.emplace(line, *time);
+  } else if (directive == "/searched" && !loaders.empty() && rest.starts_with('/')) {
+    loaders.back().searched_jars.emplace(rest);
   } else if (directive == "/import" && !loaders.empty() && is_class_name(first) && is_word(line)) {
     loaders.back().imports.emplace(first, line);
   } else if (directive == "/site" && !last_section(profile).empty() && !line.empty()) {
@@ -149,6 +152,7 @@ void write_profile(const std::string& path, const ProfileContents& profile) {
   for (const ProfiledLoader& loader : profile.loaders) {
     text += concat("/loader ", loader.key, '\n');
     for (const auto& [jar, time] : loader.jars) text += concat("/jar ", time, ' ', jar, '\n');
+    for (const std::string& jar : loader.searched_jars) text += concat("/searched ", jar, '\n');
     for (const auto& [name, key] : loader.imports) text += concat("/import ", name, ' ', key, '\n');
     print_classes(loader.classes, text);
   }
@@ -194,12 +198,16 @@ ProfiledLoader& add_loader(std::vector<ProfiledLoader>& loaders, const std::stri
 }
 
 void merge_loader(std::vector<ProfiledLoader>& loaders, const ProfiledLoader& more, size_t& room) {
-  const auto has_plain_path = [](const auto& jar) { return printable(jar.first) == trim(jar.first); };
+  const auto is_plain = [](const std::string& path) { return printable(path) == trim(path); };
+  const auto has_plain_path = [&](const auto& jar) { return is_plain(jar.first); };
   if (!is_word(more.key) || !std::ranges::all_of(more.jars, has_plain_path)) return;
   const auto known = std::ranges::find(loaders, more.key, &ProfiledLoader::key);
   ProfiledLoader& loader = known != loaders.end() ? *known : add_loader(loaders, more.key);
   if (has_changed_jar(loader)) loader = {.key = more.key};
   loader.jars.insert(more.jars.begin(), more.jars.end());
+  std::set<std::string>& searched = loader.searched_jars;
+  std::ranges::copy_if(more.searched_jars, std::inserter(searched, searched.end()), is_plain);
+  std::erase_if(searched, [&](const std::string& jar) { return loader.jars.contains(jar) || time_of_jar(jar) == 0; });
   for (const auto& [name, key] : more.imports) {
     if (is_class_name(name) && is_word(key)) loader.imports[name] = key;
   }

@@ -35,6 +35,7 @@ struct ProfiledLoader {
   std::map<std::string, int64_t> jars;         // that hold its classes, each with its time of modification
   std::map<std::string, std::string> imports;  // the classes that it got from other loaders, each with that one's key
   std::vector<ProfiledClass> classes;
+  std::set<std::string> searched_jars;  // the other jars that it has opened; no image depends on them
 
   bool operator==(const ProfiledLoader&) const = default;
 };

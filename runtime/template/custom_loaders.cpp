@@ -46,6 +46,9 @@ ProfiledLoader profile_loader(JNIEnv* env, jobject loader) {
     profile.jars.emplace(jar, time_of_jar(jar));
   }
   if (profile.jars.empty()) return profile;
+  for (const std::string& jar : jni::to_strings(env, LoaderRecord::jarsOpenedBy(env, loader).get())) {
+    profile.searched_jars.insert(jar);
+  }
   visit_classes_of_loader(env, loader, [&](ProfiledClass each, jobject owner) {
     if (env->IsSameObject(owner, loader) == JNI_FALSE) {
       if (std::optional<std::string> key = key_of_loader(env, owner))
@@ -106,8 +109,12 @@ jni::LocalRef<> to_java(JNIEnv* env, const ProfiledLoader& loader) {
   std::vector<std::string> jars;
   jars.reserve(loader.jars.size());
   for (const auto& [jar, time] : loader.jars) jars.push_back(jar);
-  jni::LocalRef<> profile = LoaderProfile::construct(env, text(loader.key).get(), jni::to_java_strings(env, jars).get(),
-                                                     list_call_sites(env, loader.classes).get());
+  // Opening a FIFO would wait for a writer.
+  std::vector<std::string> searched;
+  std::ranges::copy_if(loader.searched_jars, std::back_inserter(searched), time_of_jar);
+  jni::LocalRef<> profile =
+      LoaderProfile::construct(env, text(loader.key).get(), jni::to_java_strings(env, jars).get(),
+                               jni::to_java_strings(env, searched).get(), list_call_sites(env, loader.classes).get());
   for (const auto& [name, key] : loader.imports) {
     LoaderProfile::addImport(env, profile.get(), text(name).get(), text(key).get());
   }

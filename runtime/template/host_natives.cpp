@@ -20,6 +20,7 @@
 #include "runtime/template/custom_loaders.h"
 #include "runtime/template/definitions.h"
 #include "runtime/template/inflated_entries.h"
+#include "runtime/template/kept_jars.h"
 #include "runtime/template/program_threads.h"
 #include "runtime/template/references.h"
 #include "runtime/template/template_context.h"
@@ -130,6 +131,7 @@ std::span<const RegJNIRec> runtime_natives() {
                                  custom_loaders_natives(),
                                  definitions_natives(),
                                  inflated_entries_natives(),
+                                 kept_jars_natives(),
                                  loader_data_natives(),
                                  pure_initializers_natives(),
                                  ready_lambdas_natives(),

@@ -20,6 +20,8 @@ file(GLOB plugin_sources CONFIGURE_DEPENDS plugin/*.java)
 zygote_add_java_fixtures(plugin SOURCES ${plugin_sources})
 zygote_add_java_fixtures(plugin_host SOURCES PluginHost.java MAIN_CLASS PluginHost)
 zygote_add_tests(differential SOURCES custom_loaders_test.cpp head_start_test.cpp DEPENDS plugin_fixtures plugin_host_fixtures)
+zygote_add_java_fixtures(jar_opener SOURCES JarOpener.java)
+zygote_add_tests(differential SOURCES kept_jars_test.cpp DEPENDS jar_opener_fixtures)
 
 zygote_add_tests(differential SOURCES agent_test.cpp version_test.cpp)
 

@@ -49,9 +49,23 @@ TEST_CASE("a profile keeps a loader until one of its jars changes, or newer ones
   CHECK(read_profile(path).loaders.empty());
 }
 
+TEST_CASE("a profile keeps a loader whatever becomes of the jars that it only searched") {
+  const TempDir folder;
+  const std::string path = folder / "profile";
+  const std::string jar = folder.write("a.jar", "");
+  const std::string searched = folder.write("with space.jar", "");
+  const ProfiledLoader loader{.key = "one/1", .jars = {{jar, time_of_jar(jar)}}, .searched_jars = {jar, searched}};
+  add_to_profile(path, {.loaders = {loader}});
+  REQUIRE(::remove(searched.c_str()) == 0);
+  forget_changed_loaders(path);
+  CHECK(read_profile(path).loaders.at(0).searched_jars == std::set{searched});
+  add_to_profile(path, {.loaders = {loader}});
+  CHECK(read_profile(path).loaders.at(0).searched_jars.empty());
+}
+
 TEST_CASE("a malformed line of a profile is named") {
   const TempDir folder;
-  const std::string line = GENERATE("/jar 1 /a.jar", "/loader", "/other", "a.A word");
+  const std::string line = GENERATE("/jar 1 /a.jar", "/searched /a.jar", "/loader", "/other", "a.A word");
   CHECK_THROWS_WITH(read_profile(folder.write("profile", "# zygote profile 2\n" + line)), contains("profile:2: "));
 }
 

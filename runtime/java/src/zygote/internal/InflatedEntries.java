@@ -11,7 +11,7 @@ import java.util.zip.Inflater;
  */
 final class InflatedEntries {
   /** ZipFile hands a larger entry to its Inflater in pieces. */
-  private static final int MOST_BYTES = 65_534;
+  static final int MOST_BYTES = 65_534;
 
   /** The JDK's class loaders, and most others, read a multiple of this many bytes at a time. */
   private static final int STEP = 1024;

@@ -25,6 +25,8 @@ final class LoaderIdentity {
   private static final Slot SEARCH_PATH = Internals.of("java.net.URLClassLoader").field("ucp");
   private static final Slot URLS = Internals.of("jdk.internal.loader.URLClassPath").field("path");
   private static final Slot LOCK_OF_URLS = Internals.of("jdk.internal.loader.URLClassPath").field("unopenedUrls");
+  private static final Slot OPENED = Internals.of("jdk.internal.loader.URLClassPath").field("loaders");
+  private static final Slot URL_OF_OPENED = Internals.of("jdk.internal.loader.URLClassPath$Loader").field("base");
   private static final Map<String, Integer> FAMILY_SIZES = new HashMap<>();
 
   final String key;
@@ -61,6 +63,20 @@ final class LoaderIdentity {
     List<String> paths = new ArrayList<>();
     for (String url : jarUrls) {
       paths.add(jarIn(url));
+    }
+    return paths;
+  }
+
+  /** Returns the canonical paths of the jars that a URLClassLoader has opened so far, also through a manifest. */
+  static List<String> jarsOpenedBy(ClassLoader loader) {
+    List<String> paths = new ArrayList<>();
+    Object searchPath = loader instanceof URLClassLoader ? SEARCH_PATH.get(loader) : null;
+    // Another thread may hold the lock of this list for good. Without the lock, the copy may end with nulls.
+    for (Object entry : searchPath == null ? new Object[0] : ((List<?>) OPENED.get(searchPath)).toArray()) {
+      String path = entry == null ? null : jarIn(((URL) URL_OF_OPENED.get(entry)).getFile());
+      if (path != null) {
+        paths.add(path);
+      }
     }
     return paths;
   }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -125,10 +126,14 @@ final class LoaderPreloading {
     for (Work work : byKey.values()) {
       CallSiteLinking.link(work.profile.callSites, work.donor, linked, work.donor.lambdas);
     }
+    Set<String> jars = new LinkedHashSet<>();
     for (Work work : byKey.values()) {
       work.donor.seal(work.basicClasses());
       work.files = null;
+      jars.addAll(work.profile.jars);
+      jars.addAll(work.profile.searchedJars);
     }
+    KeptJars.keep(jars);
     return count;
   }
 

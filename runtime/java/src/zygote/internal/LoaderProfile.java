@@ -12,15 +12,17 @@ final class LoaderProfile {
 
   final String key;
   final List<String> jars;
+  final List<String> searchedJars;
   final List<String> callSites;
   final Map<String, String> imports = new HashMap<>();
   final Map<String, String> digests = new LinkedHashMap<>();
   final Map<String, String> hotMethods = new HashMap<>();
 
   @CalledByNative
-  LoaderProfile(String key, String[] jars, String[] callSites) {
+  LoaderProfile(String key, String[] jars, String[] searchedJars, String[] callSites) {
     this.key = key;
     this.jars = List.of(jars);
+    this.searchedJars = List.of(searchedJars);
     this.callSites = List.of(callSites);
   }
 

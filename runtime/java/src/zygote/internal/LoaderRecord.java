@@ -75,6 +75,11 @@ final class LoaderRecord {
     return jars.toArray(new String[0]);
   }
 
+  @CalledByNative
+  static String[] jarsOpenedBy(ClassLoader loader) {
+    return LoaderIdentity.jarsOpenedBy(loader).toArray(new String[0]);
+  }
+
   /** Returns null for a class that is not to be recorded. */
   @CalledByNative
   synchronized String digestOf(ClassLoader loader, String name) {

@@ -28,6 +28,9 @@ final class Release {
   /** Java code can call native functions with no JNI library. */
   static final boolean HAS_FOREIGN_CALLS = FEATURE >= 21;
 
+  /** The names of RandomAccessFile's native methods end with 0, since Java methods wrap them. */
+  static final boolean WRAPS_FILE_NATIVES = FEATURE >= 21;
+
   /** The field in which java.io.File keeps its file system. */
   static final String FILE_SYSTEM_FIELD = FEATURE >= 21 ? "FS" : "fs";
 
