@@ -36,7 +36,7 @@ bool may_write(VmClass caller, const VmField& field, CachedReference reference) 
   const std::array instruction{static_cast<uint8_t>(Instruction::kPutField), operand[0], operand[1]};
   return field.holder == caller && std::ranges::all_of(caller.methods(), [&](VmMethod method) {
            return method.signature().name.text() == "<init>" ||
-                  std::ranges::search(method.bytecode(), instruction).empty();
+                  method.bytecode().find(instruction.data(), 0, instruction.size()) == std::string_view::npos;
          });
 }
 
