@@ -42,13 +42,31 @@ void JNICALL append_jar(JNIEnv* env, jobject self, jlong agent, jstring path, jb
   });
 }
 
+void note_redefinition(const char* method, JNIEnv* env, jobject self, jlong agent, jobjectArray changes) {
+  jni::guard(env, [&] {
+    if (changes != nullptr) internal::Agents::noteRedefinition(env, changes);
+    call_original(method, env, self, agent, changes);
+  });
+}
+
+void JNICALL retransform(JNIEnv* env, jobject self, jlong agent, jobjectArray classes) {
+  note_redefinition("retransformClasses0", env, self, agent, classes);
+}
+
+void JNICALL redefine(JNIEnv* env, jobject self, jlong agent, jobjectArray definitions) {
+  note_redefinition("redefineClasses0", env, self, agent, definitions);
+}
+
 }  // namespace
 
 void internal::Agents::intercept(JNIEnv* env, jclass instrumentation) {
-  replace_natives(env, instrumentation,
-                  std::array{jni::native_method("setHasTransformers", "(JZ)V", set_has_transformers),
-                             jni::native_method("setHasRetransformableTransformers", "(JZ)V", set_has_retransformers),
-                             jni::native_method("appendToClassLoaderSearch0", "(JLjava/lang/String;Z)V", append_jar)});
+  replace_natives(
+      env, instrumentation,
+      std::array{jni::native_method("setHasTransformers", "(JZ)V", set_has_transformers),
+                 jni::native_method("setHasRetransformableTransformers", "(JZ)V", set_has_retransformers),
+                 jni::native_method("appendToClassLoaderSearch0", "(JLjava/lang/String;Z)V", append_jar),
+                 jni::native_method("retransformClasses0", "(J[Ljava/lang/Class;)V", retransform),
+                 jni::native_method("redefineClasses0", "(J[Ljava/lang/instrument/ClassDefinition;)V", redefine)});
 }
 
 void internal::Agents::countMeasuredClass(JNIEnv* /*env*/) { ++measured_count; }

@@ -59,6 +59,9 @@ class ConstantPool {
   [[nodiscard]] bool is_number(size_t index) const {
     return tags()[index] >= Tag::kInteger && tags()[index] <= Tag::kDouble;
   }
+  [[nodiscard]] bool is_member(size_t index) const {
+    return tags()[index] >= Tag::kField && tags()[index] <= Tag::kInterfaceMethod;
+  }
 
   // Linking gives each constant that is an object a number of its own. This returns its index.
   [[nodiscard]] size_t constant_of_object(size_t number) const;

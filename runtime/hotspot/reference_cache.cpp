@@ -141,32 +141,28 @@ bool CachedReference::is_static_call() const {
 
 void CachedReference::resolve(const ResolvedCall& call) const {
   const VmMethod method = call.method;
-  const bool is_of_interface = call.other == Instruction::kInvokeInterface;
+  const bool is_of_interface = call.instruction == Instruction::kInvokeInterface;
+  const bool is_virtual = call.instruction == Instruction::kInvokeVirtual;
   const bool is_final = method.flags().is_final() || method.holder().flags().is_final();
-  const bool needs_no_table =
-      call.serves_invokevirtual && (is_final || method.table_index() == VmMethod::kNeedsNoTable);
+  const bool needs_no_table = is_virtual && (is_final || method.table_index() == VmMethod::kNeedsNoTable);
   const uint8_t type = stack_type(return_letter(method.signature().descriptor.text()));
-  const auto table_index =
-      flag_if(call.serves_invokevirtual && !needs_no_table, static_cast<uintptr_t>(method.table_index()));
+  const auto table_index = flag_if(is_virtual && !needs_no_table, static_cast<uintptr_t>(method.table_index()));
   if (layout_ == Layout::kShared) {
     auto& entry = field_at<SharedEntry>(entry_, 0);
-    entry.first =
-        is_of_interface ? method.holder().address() : flag_if(call.other != Instruction::kNone, method.address());
+    entry.first = is_of_interface ? method.holder().address() : flag_if(!is_virtual, method.address());
     entry.second = is_of_interface || needs_no_table ? reinterpret_cast<uintptr_t>(method.address()) : table_index;
     entry.flags = uint64_t{type} << SharedEntry::kTypeShift | flag_if(is_final, SharedEntry::kIsFinal) |
                   flag_if(needs_no_table, SharedEntry::kNeedsNoTable) | method.parameter_size();
   } else {
     auto& entry = field_at<MethodEntry>(entry_, 0);
-    entry.method = flag_if(call.other != Instruction::kNone || needs_no_table, method.address());
+    entry.method = flag_if(!is_virtual || needs_no_table, method.address());
     entry.interface_or_table_index =
         is_of_interface ? reinterpret_cast<uintptr_t>(method.holder().address()) : table_index;
     entry.parameter_size = method.parameter_size();
     entry.type = type;
     entry.flags = flag_if(is_final, MethodEntry::kIsFinal) | flag_if(needs_no_table, MethodEntry::kNeedsNoTable);
   }
-  visit([&call](auto& entry) {
-    entry.instructions = {call.other, flag_if(call.serves_invokevirtual, Instruction::kInvokeVirtual)};
-  });
+  visit([&](auto& entry) { (is_virtual ? entry.instructions.second : entry.instructions.first) = call.instruction; });
 }
 
 void CachedReference::resolve(const VmField& field, bool allows_put) const {

@@ -21,11 +21,9 @@ enum class Instruction : uint8_t {
   kInvokeInterface = 0xb9,
 };
 
-// One reference can serve two instructions: invokevirtual, and one of the three other calls.
 struct ResolvedCall {
   VmMethod method;
-  bool serves_invokevirtual = false;
-  Instruction other = Instruction::kNone;
+  Instruction instruction;  // Any other instruction with the same operand is left to HotSpot.
 };
 
 class CachedReference {

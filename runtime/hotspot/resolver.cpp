@@ -52,27 +52,28 @@ bool Resolver::may_access(VmClass caller, VmClass of_same_module) {
   return of_same_module.flags().is_public() || caller.shares_package_with(of_same_module);
 }
 
-std::optional<ResolvedCall> Resolver::resolve_call(VmClass caller, VmClass named, Signature signature) {
+std::optional<ResolvedCall> Resolver::resolve_call(VmClass caller, VmClass named, Signature signature,
+                                                   bool is_special) {
   const std::optional<VmMethod> method = find_method(named, signature);
   if (!method || !is_plain(*method) || !may_use(caller, named, method->holder(), method->flags(), signature)) {
     return std::nullopt;
   }
-  const auto only_if_declared = [&](Instruction instruction) {
-    return method->holder() == named ? std::optional(ResolvedCall{.method = *method, .other = instruction})
-                                     : std::nullopt;
+  const auto call_if = [&method](bool is_possible, Instruction instruction) {
+    return is_possible ? std::optional(ResolvedCall{*method, instruction}) : std::nullopt;
   };
-  // The interpreter checks on each invokestatic that the method's class is initialized, and else resolves it again.
-  if (method->flags().is_static()) return only_if_declared(Instruction::kInvokeStatic);
-  if (signature.name.text() == "<init>") return only_if_declared(Instruction::kInvokeSpecial);
-  if (named.flags().is_interface()) {
-    return method->table_index() <= VmMethod::kFirstInInterfaceTable ? only_if_declared(Instruction::kInvokeInterface)
-                                                                     : std::nullopt;
-  }
-  if (method->table_index() < 0 && method->table_index() != VmMethod::kNeedsNoTable) return std::nullopt;
+  const bool is_declared = method->holder() == named;
+  // On each invokestatic the interpreter checks that the method's class is initialized. If it is not, HotSpot loads and
+  // initializes the class of that name, but leaves the reference as it is.
+  if (method->flags().is_static()) return call_if(is_declared, Instruction::kInvokeStatic);
+  if (signature.name.text() == "<init>") return call_if(is_declared, Instruction::kInvokeSpecial);
+  const int index = method->table_index();
+  if (named.flags().is_interface())
+    return call_if(is_declared && index <= VmMethod::kFirstInInterfaceTable, Instruction::kInvokeInterface);
+  if (!is_special) return call_if(index >= 0 || index == VmMethod::kNeedsNoTable, Instruction::kInvokeVirtual);
   // For any other class, invokespecial begins its search at the caller's superclass.
-  const bool serves_invokespecial = (named == caller || named == caller.superclass()) &&
-                                    !caller.flags().is_interface() && !method->flags().is_abstract();
-  return ResolvedCall{*method, true, serves_invokespecial ? Instruction::kInvokeSpecial : Instruction::kNone};
+  const bool is_near = named == caller || named == caller.superclass();
+  return call_if(is_near && !caller.flags().is_interface() && !method->flags().is_abstract(),
+                 Instruction::kInvokeSpecial);
 }
 
 std::optional<VmField> Resolver::resolve_field(VmClass caller, VmClass named, Signature signature) {

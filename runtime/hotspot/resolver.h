@@ -13,8 +13,9 @@ namespace zygote {
 // any other it returns nothing.
 class Resolver {
  public:
-  // `named` is the class that the caller's reference names, which may have inherited the member.
-  static std::optional<ResolvedCall> resolve_call(VmClass caller, VmClass named, Signature signature);
+  // `named` is the class that the caller's reference names, which may have inherited the member. `is_special` says
+  // whether the caller uses the reference with invokespecial.
+  static std::optional<ResolvedCall> resolve_call(VmClass caller, VmClass named, Signature signature, bool is_special);
   // Static fields are left out, because the interpreter would not initialize their class.
   std::optional<VmField> resolve_field(VmClass caller, VmClass named, Signature signature);
 

@@ -105,6 +105,17 @@ jni::LocalRef<jobjectArray> AheadOfTime::methodsOf(JNIEnv* env, jclass type) {
   return to_binary_names(env, std::vector<std::string_view>(labels.begin(), labels.end()));
 }
 
+bool AheadOfTime::internsStrings(JNIEnv* env, jclass type) {
+  const ConstantPool pool = VmClass::of(env, type).constants();
+  for (size_t index = 0; index < pool.size(); ++index) {
+    if (pool.has(index, ConstantPool::Tag::kMethod) && pool.signature_of_member(index).name.text() == "intern" &&
+        pool.class_name(pool.class_of_member(index)) == "java/lang/String") {
+      return true;
+    }
+  }
+  return false;
+}
+
 void AheadOfTime::resolveClass(JNIEnv* env, jclass type, jint index) {
   static jni::JavaClass class_class("java/lang/Class");
   static jni::JavaClass pool_class("jdk/internal/reflect/ConstantPool");

@@ -64,9 +64,24 @@ jclass JNICALL define_by_lookup(JNIEnv* env, jclass self, jobject loader, jclass
                                                           : define(env, {loader, name}, really_define);
 }
 
+// Unsafe's own function is not exported, but does the same as ClassLoader's.
+jclass JNICALL define_by_unsafe(JNIEnv* env, jobject /*self*/, jstring name, jbyteArray bytes, jint offset, jint length,
+                                jobject loader, jobject domain) {
+  return define(env, {loader, name}, [&] {
+    return original<define_from_array>(env, nullptr, loader, name, bytes, offset, length, domain, nullptr);
+  });
+}
+
+jclass JNICALL define_by_jni(JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length) {
+  const jni::LocalRef<jstring> java_name(env, name != nullptr ? env->NewStringUTF(name) : nullptr);
+  if (env->ExceptionCheck() == JNI_TRUE) return nullptr;
+  return define(env, {loader, java_name.get()},
+                [&] { return original<define_by_jni>(env, name, loader, bytes, length); });
+}
+
 }  // namespace
 
-void internal::Definitions::intercept(JNIEnv* env, jclass class_loader) {
+void internal::Definitions::intercept(JNIEnv* env, jclass class_loader, jclass unsafe) {
   replace_natives(env, class_loader,
                   std::array{kClassLoaderNatives.wrap<define_by_lookup>("defineClass0", kDefineByLookup),
                              kClassLoaderNatives.wrap<define_from_array>(
@@ -77,6 +92,15 @@ void internal::Definitions::intercept(JNIEnv* env, jclass class_loader) {
                                  "defineClass2",
                                  "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"
                                  "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;")});
+  replace_natives(
+      env, unsafe,
+      std::array{jni::native_method(
+          "defineClass0",
+          "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;",
+          define_by_unsafe)});
+  // All threads share one table of JNI functions.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): HotSpot writes to the table too
+  original<define_by_jni> = std::exchange(const_cast<JNINativeInterface_*>(env->functions)->DefineClass, define_by_jni);
 }
 
 RegJNIRec definitions_natives() { return REG_JNI(register_zygote_internal_Definitions); }

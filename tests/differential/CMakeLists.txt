@@ -27,4 +27,7 @@ zygote_add_tests(differential SOURCES agent_test.cpp version_test.cpp)
 
 file(GLOB prepared_sources CONFIGURE_DEPENDS prepared/*.java)
 zygote_add_java_fixtures(prepared SOURCES ${prepared_sources} MAIN_CLASS prepared.Launcher)
-zygote_add_tests(differential SOURCES prepared_code_test.cpp DEPENDS prepared_fixtures)
+add_library(definer MODULE definer.cpp)
+target_link_libraries(definer PRIVATE zygote::jni)
+set_target_properties(definer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/fixtures)
+zygote_add_tests(differential SOURCES changed_code_test.cpp prepared_code_test.cpp DEPENDS definer prepared_fixtures)

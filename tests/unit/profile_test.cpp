@@ -49,6 +49,17 @@ TEST_CASE("a profile keeps a loader until one of its jars changes, or newer ones
   CHECK(read_profile(path).loaders.empty());
 }
 
+TEST_CASE("a profile keeps each call site with its class, however the file is saved") {
+  const TempDir folder;
+  const std::string path =
+      folder.write("profile", "\xEF\xBB\xBF# zygote profile 2\r\nMain\r\n\r\n /site\tconcat  (I)V _ \r\n");
+  add_to_profile(
+      path, {.classes = {{.name = "Main", .call_sites = {"concat (J)V x_", "alone", "two  spaces", "line\nbreak x"}}}});
+  CHECK(read_profile(path).classes.at(0).call_sites == std::set<std::string>{"concat (I)V _", "concat (J)V x_"});
+  folder.write("profile", "# zygote profile 2\n/site concat (I)V _\n");
+  CHECK_THROWS_WITH(read_profile(path), contains(R"(profile:2: this "/site" line is malformed)"));
+}
+
 TEST_CASE("a profile keeps a loader whatever becomes of the jars that it only searched") {
   const TempDir folder;
   const std::string path = folder / "profile";

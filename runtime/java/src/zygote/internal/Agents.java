@@ -1,6 +1,7 @@
 package zygote.internal;
 
 import java.io.IOException;
+import java.lang.instrument.ClassDefinition;
 import java.util.Arrays;
 import java.util.Enumeration;
 import java.util.HashSet;
@@ -97,6 +98,21 @@ final class Agents {
       return; // The JVM refuses such a jar too.
     }
     addedToBootPath = names;
+    // The JVM defines those classes without a call that we could intercept.
+    for (String name : names) {
+      Definitions.before(null, name, null, 0, 0, null);
+    }
+  }
+
+  /** Native code calls this before an agent changes loaded classes. It takes Class or ClassDefinition objects. */
+  @CalledByNative
+  static void noteRedefinition(Object[] changes) {
+    for (Object change : changes) {
+      if (change != null) {
+        References.beforeRedefinition(
+            change instanceof Class<?> type ? type : ((ClassDefinition) change).getDefinitionClass());
+      }
+    }
   }
 
   /** Call this before the JVM reads a class that the template did not have ready. */

@@ -41,8 +41,10 @@ final class AheadOfTime {
         choose(each.type, each.methods, true);
       }
     }
-    References.resolve(ofClassPath, ofClassPath.stream().<Class<?>>map(LinkedClass::type).toList());
-    References.resolve(classes.stream().filter(each -> each.type.getModule().isNamed()).toList(), List.of());
+    References.resolve(
+        ofClassPath, ofClassPath.stream().<Class<?>>map(LinkedClass::type).toList(), Class::getProtectionDomain);
+    References.resolve(
+        classes.stream().filter(each -> each.type.getModule().isNamed()).toList(), List.of(), Class::getModule);
     compile(ofClassPath, false);
     List<Class<?>> taken = new ArrayList<>();
     for (String name : classesTakenBy(ofClassPath)) {
@@ -57,7 +59,9 @@ final class AheadOfTime {
   /** Skips the methods that are compiled already. */
   static void compile(List<LinkedClass> classes, boolean includesTakers) {
     for (LinkedClass each : classes) {
-      choose(each.type, each.methods, includesTakers);
+      if (!internsStrings(each.type)) {
+        choose(each.type, each.methods, includesTakers);
+      }
     }
     compileChosen();
   }
@@ -111,10 +115,16 @@ final class AheadOfTime {
   static native Class<?> loadedClass(ClassLoader loader, String name);
 
   /** Returns a name for each place in the constant pool that has an unresolved class, and null for the other places. */
-  private static native String[] unresolvedClasses(Class<?> type);
+  static native String[] unresolvedClasses(Class<?> type);
 
   /** Returns the name and descriptor of each method, with dots in the names of classes. It loads no class. */
   static native String[] methodsOf(Class<?> type);
+
+  /**
+   * Returns whether the class calls {@link String#intern}. It could then tell that its literals are interned already,
+   * which compiling or running a method does.
+   */
+  static native boolean internsStrings(Class<?> type);
 
   private static native String[] takenClasses(Class<?> type, String methods);
 

@@ -1,5 +1,6 @@
 package zygote.internal;
 
+import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles;
@@ -9,7 +10,9 @@ import java.lang.invoke.StringConcatException;
 import java.lang.invoke.StringConcatFactory;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,8 +26,9 @@ import zygote.internal.ReadyLambdas.Ready;
  * is in runtime/template/call_sites.cpp.
  */
 final class CallSiteLinking {
-  /** The JDK caches the code for each shape of call site only as long as something uses it. */
-  private static final Map<String, Object> SHAPES = new HashMap<>();
+  // The JDK caches the code for each shape of call site only as long as something uses it.
+  private static final Map<String, CallSite> CONCATENATIONS = new HashMap<>();
+  private static final Set<Object> LINKERS = new HashSet<>();
 
   private final Internals lookups = Internals.of(Lookup.class.getName());
   private final Internals members = Internals.of("java.lang.invoke.MemberName");
@@ -67,38 +71,39 @@ final class CallSiteLinking {
     String[] words = site.split(" ");
     try {
       if (words[1].equals(CallSites.LAMBDA) && words.length == 10) {
-        linkLambda(words);
+        linkLambda(Class.forName(words[0], false, finder),
+            RecordedLambda.parse(Arrays.copyOfRange(words, 2, words.length), finder));
       } else if (words[1].equals(CallSites.CONCATENATION) && words.length == 4) {
         linkConcatenation(words[2], words[3]);
       }
-    } catch (ReflectiveOperationException | StringConcatException | RuntimeException | LinkageError e) {
+    } catch (ReflectiveOperationException | StringConcatException | RuntimeException | LinkageError | InternalError e) {
       // The program has changed since the site was recorded. An app that reaches it links it as under java.
     }
   }
 
   private void linkConcatenation(String descriptor, String shape) throws StringConcatException {
-    if (!SHAPES.containsKey(descriptor + shape)) {
-      MethodType type = typeOf(descriptor).erase().changeReturnType(String.class);
+    if (!CONCATENATIONS.containsKey(descriptor + shape)) {
+      MethodType type =
+          MethodType.fromMethodDescriptorString(descriptor, finder).erase().changeReturnType(String.class);
       String recipe = shape.replace(CallSites.OPERAND, CallSites.OPERAND_IN_RECIPE);
-      SHAPES.put(descriptor + shape,
+      CONCATENATIONS.put(descriptor + shape,
           StringConcatFactory.makeConcatWithConstants(MethodHandles.lookup(), "concat", type, recipe));
       keepLinker(type);
     }
   }
 
-  private void linkLambda(String[] words) throws ReflectiveOperationException {
-    Class<?> caller = Class.forName(words[0], false, finder);
-    Class<?> owner = Class.forName(words[7], false, finder);
-    MethodType factoryType = typeOf(words[3]);
-    if (!isLinked(caller) || !isLinked(owner) || !mayImplement(factoryType.returnType(), caller)) {
+  private void linkLambda(Class<?> caller, RecordedLambda recorded) throws ReflectiveOperationException {
+    MethodType factoryType = recorded.factoryType();
+    if (!isLinked(caller) || !isLinked(recorded.owner()) || !mayImplement(factoryType.returnType(), caller)) {
       return;
     }
     Lookup lookup = trusted.in(caller);
-    MethodHandle implementation = findMethod(lookup, Byte.parseByte(words[6]), owner, words[8], typeOf(words[9]));
+    MethodHandle implementation = findMethod(lookup, recorded);
     if (implementation == null) {
       return;
     }
-    Lambda lambda = new Lambda(words[2], factoryType, typeOf(words[4]), implementation, typeOf(words[5]));
+    Lambda lambda =
+        new Lambda(recorded.name(), factoryType, recorded.interfaceType(), implementation, recorded.dynamicType());
     Class<?> type = generateClass(lookup, lambda);
     MethodHandle constructor = factoryType.parameterCount() == 0
         ? null
@@ -109,7 +114,7 @@ final class CallSiteLinking {
 
   /** The JVM links a class before it uses a method of it, and may load more of the program's classes for that. */
   private boolean isLinked(Class<?> type) {
-    return type.getClassLoader() == null || linked.contains(type);
+    return (type.getClassLoader() == null && !type.isArray()) || linked.contains(type);
   }
 
   /** An initializer of an interface would run with other frames on the stack than under java. */
@@ -127,15 +132,16 @@ final class CallSiteLinking {
    * A trusted look-up leaves no loader constraints behind. The result is null if checking the access would load the
    * host of a nest, or if the lambda's class would have to hold the handle.
    */
-  private MethodHandle findMethod(Lookup lookup, byte kind, Class<?> owner, String name, MethodType type) {
-    Member method = (Member) resolve.invoke(trusted, kind, owner, name, type);
+  private MethodHandle findMethod(Lookup lookup, RecordedLambda recorded) {
+    byte kind = recorded.kind();
+    Member method = (Member) resolve.invoke(trusted, kind, recorded.owner(), recorded.method(), recorded.methodType());
     boolean isOwn = method.getDeclaringClass() == lookup.lookupClass();
     boolean isPrivate = Modifier.isPrivate(method.getModifiers());
     if ((!isOwn && (isPrivate || Modifier.isProtected(method.getModifiers())))
         || (kind == MethodHandleInfo.REF_invokeSpecial && !isPrivate) || (Boolean) isCallerSensitive.invoke(method)) {
       return null;
     }
-    MethodHandle handle = (MethodHandle) handleOf.invoke(lookup, kind, owner, method);
+    MethodHandle handle = (MethodHandle) handleOf.invoke(lookup, kind, recorded.owner(), method);
     return ReadyLambdas.isDirect(handle) ? handle : null;
   }
 
@@ -153,11 +159,7 @@ final class CallSiteLinking {
 
   /** The JVM calls a site's target through a piece of code that depends on the site's primitive types. */
   private void keepLinker(MethodType type) {
-    SHAPES.put(type.erase().descriptorString(), linkerOf.invoke(null, type));
-  }
-
-  private MethodType typeOf(String descriptor) {
-    return MethodType.fromMethodDescriptorString(descriptor, finder);
+    LINKERS.add(linkerOf.invoke(null, type));
   }
 
   /** Fails the boot unless the JVM keeps the member's host where we expect. */

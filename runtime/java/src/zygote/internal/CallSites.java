@@ -4,12 +4,12 @@ import java.lang.invoke.CallSite;
 import java.lang.invoke.LambdaConversionException;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.StringConcatException;
 import java.lang.invoke.StringConcatFactory;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,6 +35,9 @@ final class CallSites {
   static final char OPERAND_IN_RECIPE = '\1';
 
   private static final int MOST_RECORDED = 20_000;
+  /** A method reference to one of the JDK's methods gets our handle too, but must call the JDK's. */
+  private static final Map<MethodHandle, MethodHandle> ORIGINALS = new HashMap<>();
+
   private static volatile Set<String> recorded;
 
   private CallSites() {}
@@ -52,8 +55,10 @@ final class CallSites {
                           .appendParameterTypes(arguments);
     try {
       Lookup lookup = MethodHandles.lookup();
-      Object member = ReadyLambdas.memberOf(lookup.findStatic(owner, name, type).asFixedArity());
-      handles.put(member, lookup.findStatic(CallSites.class, name, type));
+      MethodHandle original = lookup.findStatic(owner, name, type);
+      MethodHandle ours = lookup.findStatic(CallSites.class, name, type);
+      handles.put(ReadyLambdas.memberOf(original.asFixedArity()), ours);
+      ORIGINALS.put(ours, original);
     } catch (ReflectiveOperationException e) {
       throw new Internals.MissingMemberException("method " + name);
     }
@@ -61,7 +66,8 @@ final class CallSites {
 
   @Hidden
   private static CallSite metafactory(Lookup caller, String name, MethodType factoryType, MethodType interfaceType,
-      MethodHandle implementation, MethodType dynamicType) throws LambdaConversionException {
+      MethodHandle method, MethodType dynamicType) throws LambdaConversionException {
+    MethodHandle implementation = ORIGINALS.getOrDefault(method, method);
     boolean isOrdinary = caller != null && caller.hasFullPrivilegeAccess() && !Template.hasSecurityManager();
     ReadyLambdas.Lambda lambda = new ReadyLambdas.Lambda(name, factoryType, interfaceType, implementation, dynamicType);
     CallSite site = isOrdinary ? ReadyLambdas.take(caller.lookupClass(), lambda) : null;
@@ -70,12 +76,7 @@ final class CallSites {
     }
     site = LambdaMetafactory.metafactory(caller, name, factoryType, interfaceType, implementation, dynamicType);
     if (isOrdinary && isRecording()) {
-      MethodHandleInfo method = caller.revealDirect(implementation);
-      boolean hasReceiver = implementation.type().parameterCount() > method.getMethodType().parameterCount();
-      Class<?> owner = hasReceiver ? implementation.type().parameterType(0) : method.getDeclaringClass();
-      record(caller, LAMBDA, name, factoryType.descriptorString(), interfaceType.descriptorString(),
-          dynamicType.descriptorString(), String.valueOf(method.getReferenceKind()), owner.getName(), method.getName(),
-          method.getMethodType().descriptorString());
+      record(caller, LAMBDA, RecordedLambda.of(caller, lambda).toWords());
     }
     return site;
   }
@@ -85,7 +86,7 @@ final class CallSites {
       Lookup caller, String name, MethodType type, String recipe, Object... constants) throws StringConcatException {
     CallSite site = StringConcatFactory.makeConcatWithConstants(caller, name, type, recipe, constants);
     if (isRecording()) {
-      record(caller, CONCATENATION, type.erase().descriptorString(), shapeOf(recipe));
+      record(caller, CONCATENATION, type.erase().descriptorString() + " " + shapeOf(recipe));
     }
     return site;
   }
@@ -107,8 +108,8 @@ final class CallSites {
     return recorded != null && recorded.size() < MOST_RECORDED;
   }
 
-  private static void record(Lookup caller, String... words) {
-    recorded.add(caller.lookupClass().getName() + " " + String.join(" ", words));
+  private static void record(Lookup caller, String kind, String words) {
+    recorded.add(caller.lookupClass().getName() + " " + kind + " " + words);
   }
 
   @CalledByNative

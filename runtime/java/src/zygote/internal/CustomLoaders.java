@@ -87,7 +87,8 @@ final class CustomLoaders {
   static void beforeRealDefinition(String name) {
     for (Offer offer : ALL_OFFERS) {
       DonorLoader donor = offer.donor.get();
-      if (donor != null && donor.stopAssuming(name) && !withdraw(offer)) {
+      if (donor != null && donor.isAssumed(name) && !withdraw(offer)) {
+        donor.forgetReferencesTo(name);
         AheadOfTime.discard();
       }
     }

@@ -1,17 +1,18 @@
 package zygote.internal;
 
 import java.security.ProtectionDomain;
+import jdk.internal.misc.Unsafe;
 import zygote.jni.CalledByNative;
 
 /**
  * Hears of each class that a loader is about to define. The native half, in runtime/template/definitions.cpp, replaces
- * the native methods of ClassLoader.
+ * the native methods of ClassLoader and Unsafe, and JNI's DefineClass.
  */
 final class Definitions {
   private Definitions() {}
 
   static void install() {
-    intercept(ClassLoader.class);
+    intercept(ClassLoader.class, Unsafe.class);
     before(null, Definitions.class.getName(), new byte[0], 0, 0, null); // This links the code that every app needs.
   }
 
@@ -49,5 +50,5 @@ final class Definitions {
     CustomLoaders.afterRealDefinition(loader, type);
   }
 
-  private static native void intercept(Class<?> classLoader);
+  private static native void intercept(Class<?> classLoader, Class<?> unsafe);
 }

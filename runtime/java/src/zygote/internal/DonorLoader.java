@@ -113,20 +113,21 @@ final class DonorLoader extends ClassLoader {
     return gifts.containsKey(name);
   }
 
-  /**
-   * Call this before the name may get another meaning. Returns whether compiled code takes it for a class that the heir
-   * has not been given.
-   */
-  boolean stopAssuming(String name) {
+  /** Returns whether prepared code takes the name for a class that the heir has not been given. */
+  boolean isAssumed(String name) {
     Gift gift = gifts.get(name);
-    if (gift == null || !gift.isSeenByCompiler) {
-      return false;
-    }
-    synchronized (gift) {
-      if (gift.state != State.GIVEN) {
-        References.forget(gift.type);
+    return gift != null && gift.isSeenByCompiler && gift.state != State.GIVEN;
+  }
+
+  /** Does nothing if the heir has been given the class of this name. */
+  void forgetReferencesTo(String name) {
+    if (isAssumed(name)) {
+      Gift gift = gifts.get(name);
+      synchronized (gift) {
+        if (gift.state != State.GIVEN) {
+          References.forget(gift.type);
+        }
       }
-      return gift.state != State.GIVEN;
     }
   }
 

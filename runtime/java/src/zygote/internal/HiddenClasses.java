@@ -270,20 +270,21 @@ final class HiddenClasses {
       return;
     }
     boolean isFirstOfOthers = loader != LOADER && DEFINED_BY_OTHER_LOADERS.add(name);
-    boolean isHidden = stopAssuming(entry);
-    if (loader == LOADER && isHidden) {
+    forgetReferencesTo(name);
+    // The system class loader gets the boot loader's class in place of its own.
+    if ((loader == LOADER || loader == null) && isHidden(entry.number)) {
       AheadOfTime.discard();
-    } else if (isFirstOfOthers && !isHidden) {
+    } else if (isFirstOfOthers && !isHidden(entry.number)) {
       LoaderConstraints.enter(entry.type);
     }
   }
 
-  /** Returns whether the class is still hidden. */
-  private static synchronized boolean stopAssuming(Entry entry) {
-    if (isHidden(entry.number)) {
+  /** Does nothing unless the class of this name is hidden. */
+  static synchronized void forgetReferencesTo(String name) {
+    Entry entry = ENTRIES.get(name);
+    if (entry != null && isHidden(entry.number)) {
       References.forget(entry.type);
     }
-    return isHidden(entry.number);
   }
 
   /** Removes the hidden classes from the list that a Java agent gets when it asks for the loaded classes. */

@@ -17,9 +17,12 @@ import java.util.zip.ZipInputStream;
  * may be in any folder of a jar, or in a jar within it.
  */
 final class JarSearch {
+  /** For a class in a jar within a jar, {@code jar} is the path of the inner one below that of the outer. */
+  record Found(byte[] bytes, File jar) {}
+
   private final Set<String> wantedDigests;
   private final Set<String> wantedFileNames = new HashSet<>();
-  private final Map<String, byte[]> found = new HashMap<>();
+  private final Map<String, Found> found = new HashMap<>();
 
   /** Takes the digest of each wanted class, by the class's name. */
   JarSearch(Map<String, String> digests) {
@@ -34,13 +37,13 @@ final class JarSearch {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (isWanted(entry)) {
           try (InputStream contents = zip.getInputStream(entry)) {
-            keepIfWanted(contents);
+            keepIfWanted(contents, jar);
           }
         }
       }
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (entry.getName().endsWith(".jar") && found.size() < wantedDigests.size()) {
-          searchInnerJar(zip.getInputStream(entry));
+          searchInnerJar(zip.getInputStream(entry), new File(jar, entry.getName()));
         }
       }
     } catch (IOException | IllegalArgumentException damaged) {
@@ -49,15 +52,15 @@ final class JarSearch {
   }
 
   /** Returns null if no jar had the file. */
-  byte[] get(String digest) {
+  Found get(String digest) {
     return found.get(digest);
   }
 
-  private void searchInnerJar(InputStream contents) throws IOException {
+  private void searchInnerJar(InputStream contents, File jar) throws IOException {
     try (ZipInputStream zip = new ZipInputStream(contents)) {
       for (ZipEntry entry; (entry = zip.getNextEntry()) != null;) {
         if (isWanted(entry)) {
-          keepIfWanted(zip);
+          keepIfWanted(zip, jar);
         }
       }
     }
@@ -67,10 +70,10 @@ final class JarSearch {
     return wantedFileNames.contains(entry.getName().substring(entry.getName().lastIndexOf('/') + 1));
   }
 
-  private void keepIfWanted(InputStream contents) throws IOException {
+  private void keepIfWanted(InputStream contents, File jar) throws IOException {
     InflatedEntries.Entry entry = InflatedEntries.read(contents);
     String digest = Host.digest(entry.data(), 0, entry.data().length);
-    if (wantedDigests.contains(digest) && found.put(digest, entry.data()) == null) {
+    if (wantedDigests.contains(digest) && found.put(digest, new Found(entry.data(), jar)) == null) {
       InflatedEntries.keep(entry);
     }
   }

@@ -39,7 +39,7 @@ final class KeptJars extends HashMap<Object, Object> {
   private static final Slot KEY_OF_SOURCE = SOURCE.field("key");
   private static final Slot FILE_OF_SOURCE = SOURCE.field("zfile");
   private static final Slot USERS = SOURCE.field("refs");
-  private static final Slot TEXT = SOURCE.field("cen");
+  private static final Slot DIRECTORY_BYTES = SOURCE.field("cen");
   private static final Slot FILE_OF_KEY = KEY.field("file");
   private static final Slot ATTRIBUTES_OF_KEY = KEY.field("attrs");
   private static final Slot PATH = OPEN_FILE.field("path");
@@ -105,7 +105,7 @@ final class KeptJars extends HashMap<Object, Object> {
       if (manifest != null && manifest.getSize() <= InflatedEntries.MOST_BYTES) {
         InflatedEntries.keep(InflatedEntries.read(zip.getInputStream(manifest)));
       }
-      int textSize = TEXT.get(source) instanceof byte[] text ? text.length : 0;
+      int textSize = DIRECTORY_BYTES.get(source) instanceof byte[] text ? text.length : 0;
       return new Jar(KEY_OF_SOURCE.get(source), stamp, directoryOf(source), textSize + INDEX_BYTES * zip.size());
     } catch (IOException | IllegalArgumentException unusable) {
       return null; // An app finds the same fault when it opens the jar.

@@ -14,7 +14,7 @@ import zygote.internal.AheadOfTime.LinkedClass;
 
 /**
  * The template's work for the program's own class loaders. It defines, verifies and compiles the classes of each in a
- * {@link DonorLoader}, and runs none of their code.
+ * {@link DonorLoader}. Of their code it runs only {@link PureInitializers}.
  */
 final class LoaderPreloading {
   /**
@@ -40,6 +40,7 @@ final class LoaderPreloading {
     final LoaderProfile profile;
     final DonorLoader donor = new DonorLoader(this::find);
     final Map<String, Class<?>> defined = new LinkedHashMap<>();
+    final Map<Class<?>, File> jarsOfClasses = new HashMap<>();
     final Set<String> tried = new HashSet<>();
     final List<LinkedClass> linked = new ArrayList<>();
     final Map<Class<?>, Set<Class<?>>> loadedByVerifier = new HashMap<>();
@@ -74,10 +75,11 @@ final class LoaderPreloading {
     }
 
     Class<?> define(String name) {
-      byte[] bytes = files.get(profile.digests.get(name));
-      if (bytes != null && !name.startsWith("java.") && tried.add(name)) {
+      JarSearch.Found file = files.get(profile.digests.get(name));
+      if (file != null && !name.startsWith("java.") && tried.add(name)) {
         try {
-          defined.put(name, Unsafe.getUnsafe().defineClass(name, bytes, 0, bytes.length, donor, null));
+          defined.put(name, Unsafe.getUnsafe().defineClass(name, file.bytes(), 0, file.bytes().length, donor, null));
+          jarsOfClasses.put(defined.get(name), file.jar());
         } catch (LinkageError e) {
           // The JVM may have noted the class's package, and we can reach that only through a class in it.
           LoaderData.defineEmptyClass(donor, name + "$Zygote", null);
@@ -186,7 +188,7 @@ final class LoaderPreloading {
         visible.add(type);
       }
     });
-    References.resolve(work.linked, visible);
+    References.resolve(work.linked, visible, work.jarsOfClasses::get);
     visible.addAll(work.basicClasses());
     LoaderData.withView(work.donor, visible, () -> AheadOfTime.compile(work.linked, false));
     Set<String> taken = AheadOfTime.classesTakenBy(work.linked);

@@ -46,10 +46,19 @@ final class Preloader {
     }
   }
 
-  /** Returns null unless the class is of the JDK or the class path, and has been loaded. */
-  static Class<?> findLoaded(String name) {
-    Class<?> type = AheadOfTime.loadedClass(ClassLoader.getSystemClassLoader(), name);
-    return type != null ? type : AheadOfTime.loadedClass(null, name);
+  /** Returns a loader that finds those classes of the JDK and the class path that are loaded already. */
+  static ClassLoader finderOfLoadedClasses() {
+    return new ClassLoader(null) {
+      @Override
+      protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Class<?> ofApp = AheadOfTime.loadedClass(getSystemClassLoader(), name);
+        Class<?> type = ofApp != null ? ofApp : AheadOfTime.loadedClass(null, name);
+        if (type == null) {
+          throw new ClassNotFoundException(name);
+        }
+        return type;
+      }
+    };
   }
 
   /** Returns the classes that {@link #loadAndLink} has linked. */

@@ -51,7 +51,17 @@ final class ReadyLambdas {
   }
 
   /** The class is linked but not initialized. {@code constructor} is null if the lambda captures nothing. */
-  record Ready(Lambda lambda, Class<?> type, MethodHandle constructor) {}
+  static final class Ready {
+    private final Lambda lambda;
+    private final Class<?> type;
+    private final MethodHandle constructor;
+
+    Ready(Lambda lambda, Class<?> type, MethodHandle constructor) {
+      this.lambda = lambda;
+      this.type = type;
+      this.constructor = constructor;
+    }
+  }
 
   private final Map<Class<?>, List<Ready>> byCaller = new HashMap<>();
 
@@ -90,8 +100,17 @@ final class ReadyLambdas {
     if (donor != null) {
       waiting = donor.lambdas.byCaller.get(caller);
     }
-    Ready ready = waiting == null || hasDebuggingOptions() ? null : remove(waiting, lambda);
-    return ready == null ? null : handOver(caller, ready);
+    Ready ready = waiting == null || hasDebuggingOptions() ? null : find(waiting, lambda);
+    if (ready == null) {
+      return null;
+    }
+    Class<?> host = caller.getNestHost(); // This may load a class, so it must not hold our lock.
+    synchronized (waiting) {
+      // If the stack overflows meanwhile, the JVM asks again later.
+      CallSite site = find(waiting, lambda) == ready ? handOver(caller, host, ready) : null;
+      waiting.remove(ready);
+      return site;
+    }
   }
 
   /** The JDK reads its options for lambdas again if the program sets one. See {@link LateProperties}. */
@@ -99,11 +118,11 @@ final class ReadyLambdas {
     return (Boolean) IS_LAZY.get(null) || DUMPER.get(null) != usualDumper;
   }
 
-  private static Ready remove(List<Ready> waiting, Lambda lambda) {
+  private static Ready find(List<Ready> waiting, Lambda lambda) {
     synchronized (waiting) {
-      for (int i = 0; i < waiting.size(); i++) {
-        if (waiting.get(i).lambda.isSameAs(lambda)) {
-          return waiting.remove(i);
+      for (Ready ready : waiting) {
+        if (ready.lambda.isSameAs(lambda)) {
+          return ready;
         }
       }
     }
@@ -111,7 +130,7 @@ final class ReadyLambdas {
   }
 
   /** Does those steps of the JDK's that the template had to leave out, since a program could notice them. */
-  private static CallSite handOver(Class<?> caller, Ready ready) {
+  private static CallSite handOver(Class<?> caller, Class<?> host, Ready ready) {
     if (COUNTER != null) {
       int number = ((AtomicInteger) COUNTER.get(null)).incrementAndGet();
       String name = ready.type.getName();
@@ -119,7 +138,7 @@ final class ReadyLambdas {
       NAME_OF_CLASS.set(ready.type, (caller.getName() + "$$Lambda$" + number + address).intern());
     }
     LoaderData.placeBeside(ready.type, caller);
-    joinNest(ready.type, caller.getNestHost());
+    joinNest(ready.type, host);
     UNSAFE.ensureClassInitialized(ready.type);
     if (ready.constructor != null) {
       return new ConstantCallSite(ready.constructor);

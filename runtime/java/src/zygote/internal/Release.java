@@ -42,6 +42,9 @@ final class Release {
 
   static final String GENERATOR_PACKAGE = FEATURE >= 23 ? "jdk.internal.random" : "jdk.random";
 
+  /** A program can install a security manager. */
+  static final boolean HAS_SECURITY_MANAGER = FEATURE < 24;
+
   /** System.load prints a warning once, and then enables native access. */
   static final boolean WARNS_OF_NATIVE_ACCESS = FEATURE >= 24;
 

@@ -66,8 +66,8 @@ final class Template {
   /** Takes the call sites of the classes that {@link #loadProfile} has loaded. It loads no others. */
   @CalledByNative
   static void linkCallSites(String[] sites) {
-    ClassLoader finder = new DonorLoader(Preloader::findLoaded);
-    CallSiteLinking.link(List.of(sites), finder, Preloader.linkedClasses(), ReadyLambdas.BUILT_IN);
+    CallSiteLinking.link(
+        List.of(sites), Preloader.finderOfLoadedClasses(), Preloader.linkedClasses(), ReadyLambdas.BUILT_IN);
   }
 
   @CalledByNative
