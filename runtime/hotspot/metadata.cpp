@@ -80,6 +80,11 @@ std::basic_string_view<uint8_t> VmMethod::bytecode() const {
   return {&field_at<uint8_t>(constant_part(address_), start), field_at<uint16_t>(constant_part(address_), size)};
 }
 
+// Linking replaces each ldc of an object with one of two instructions of HotSpot's own.
+bool VmMethod::may_have_literals() const {
+  return std::ranges::any_of(bytecode(), [](uint8_t byte) { return byte == 0xe6 || byte == 0xe7; });
+}
+
 // Every byte is tried as an instruction, so this needs no table of their lengths.
 std::vector<std::string_view> VmMethod::taken_classes(bool includes_new) const {
   constexpr uint8_t kLdc = 0x12;

@@ -70,6 +70,8 @@ class VmMethod {
   [[nodiscard]] bool is_compiled() const;
   // This is empty for an abstract or native method.
   [[nodiscard]] std::basic_string_view<uint8_t> bytecode() const;
+  // Returns false only if the method has no string literal. Its class must be linked.
+  [[nodiscard]] bool may_have_literals() const;
 
   // Returns the unresolved classes that the method may get hold of without initializing them: through a class literal,
   // or as the type of a new array. `includes_new` adds the classes of new objects. The result may have too many.

@@ -53,6 +53,17 @@ bool is_worth_compiling(VmMethod method) {
   return !method.is_compiled() && !method.bytecode().empty() && method.bytecode().size() <= kHugeMethod;
 }
 
+bool calls_intern(VmClass type) {
+  const ConstantPool pool = type.constants();
+  for (size_t index = 0; index < pool.size(); ++index) {
+    if (pool.has(index, ConstantPool::Tag::kMethod) && pool.signature_of_member(index).name.text() == "intern" &&
+        pool.class_name(pool.class_of_member(index)) == "java/lang/String") {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::vector<VmMethod> listed_methods(JNIEnv* env, jclass type, jstring list) {
   const std::string labels = concat(' ', jni::to_utf8(env, list), ' ');
   if (trim(labels).empty()) return {};
@@ -105,17 +116,6 @@ jni::LocalRef<jobjectArray> AheadOfTime::methodsOf(JNIEnv* env, jclass type) {
   return to_binary_names(env, std::vector<std::string_view>(labels.begin(), labels.end()));
 }
 
-bool AheadOfTime::internsStrings(JNIEnv* env, jclass type) {
-  const ConstantPool pool = VmClass::of(env, type).constants();
-  for (size_t index = 0; index < pool.size(); ++index) {
-    if (pool.has(index, ConstantPool::Tag::kMethod) && pool.signature_of_member(index).name.text() == "intern" &&
-        pool.class_name(pool.class_of_member(index)) == "java/lang/String") {
-      return true;
-    }
-  }
-  return false;
-}
-
 void AheadOfTime::resolveClass(JNIEnv* env, jclass type, jint index) {
   static jni::JavaClass class_class("java/lang/Class");
   static jni::JavaClass pool_class("jdk/internal/reflect/ConstantPool");
@@ -133,7 +133,10 @@ void AheadOfTime::forbidInlining(JNIEnv* env, jclass type, bool is_only_for_take
 
 void AheadOfTime::choose(JNIEnv* env, jclass type, jstring methods, bool includes_takers) {
   static const size_t room = TemplateContext::instance().tiers->tier_of_new_code() ? room_for_compiled_methods() : 0;
+  // Compiling a method interns its literals, which such a class could notice.
+  const bool avoids_literals = calls_intern(VmClass::of(env, type));
   for (const VmMethod method : listed_methods(env, type, methods)) {
+    if (avoids_literals && method.may_have_literals()) continue;
     if (compilation().count < room && is_worth_compiling(method) &&
         (includes_takers || classes_taken_by(method).empty())) {
       compilation().chosen.push_back(method);

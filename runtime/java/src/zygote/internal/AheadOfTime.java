@@ -59,9 +59,7 @@ final class AheadOfTime {
   /** Skips the methods that are compiled already. */
   static void compile(List<LinkedClass> classes, boolean includesTakers) {
     for (LinkedClass each : classes) {
-      if (!internsStrings(each.type)) {
-        choose(each.type, each.methods, includesTakers);
-      }
+      choose(each.type, each.methods, includesTakers);
     }
     compileChosen();
   }
@@ -119,12 +117,6 @@ final class AheadOfTime {
 
   /** Returns the name and descriptor of each method, with dots in the names of classes. It loads no class. */
   static native String[] methodsOf(Class<?> type);
-
-  /**
-   * Returns whether the class calls {@link String#intern}. It could then tell that its literals are interned already,
-   * which compiling or running a method does.
-   */
-  static native boolean internsStrings(Class<?> type);
 
   private static native String[] takenClasses(Class<?> type, String methods);
 
