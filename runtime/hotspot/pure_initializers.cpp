@@ -123,8 +123,8 @@ class DryRun {
     kGetStatic = 0xb2,
     kPutStatic = 0xb3,
     kPutField = 0xb5,
-    kInvokeSpecial = 0xb7,
-    kInvokeStatic = 0xb8,
+    kCallSpecial = 0xb7,
+    kCallStatic = 0xb8,
     kNew = 0xbb,
     kNewPrimitiveArray = 0xbc,
     kNewArray = 0xbd,
@@ -173,9 +173,9 @@ class DryRun {
       case kPutField:
       case kArchivedPutField:
         return access_field(frame, opcode);
-      case kInvokeSpecial:
-      case kInvokeStatic:
-        return call(frame, opcode == kInvokeStatic);
+      case kCallSpecial:
+      case kCallStatic:
+        return call(frame, opcode == kCallStatic);
       case kNew:
         return create_object(frame);
       case kNewPrimitiveArray:
