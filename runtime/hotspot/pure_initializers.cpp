@@ -287,6 +287,7 @@ class DryRun {
 
 // The JVM registers each new object whose class has a finalizer.
 bool has_pure_initializer(VmClass type) {
+  if (!CachedReference::kIsSupported) return false;
   const std::span<const VmMethod> methods = type.methods();
   const auto find = [&methods](std::string_view name) {
     return std::ranges::find(methods, name, [](VmMethod method) { return method.signature().name.text(); });

@@ -61,7 +61,7 @@ struct MethodEntry {
   Instructions instructions;
 };
 
-static_assert(std::endian::native == std::endian::little && sizeof(void*) == sizeof(uint64_t));
+static_assert(std::endian::native == std::endian::little);
 
 template <class Entry>
 void require_size(std::string_view name) {

@@ -28,7 +28,10 @@ struct ResolvedCall {
 
 class CachedReference {
  public:
-  // The class must be linked.
+  // A 32-bit HotSpot has other entries, and its interpreter does not check a static call's class for initialization.
+  static constexpr bool kIsSupported = sizeof(void*) == sizeof(uint64_t);
+
+  // The class must be linked, and kIsSupported must be true.
   static std::vector<CachedReference> all_of(VmClass type);
 
   // Returns the index of the field or method in the constant pool.

@@ -127,6 +127,7 @@ class Resolution {
 namespace internal {
 
 void References::resolveEach(JNIEnv* env, jobjectArray callers, jobjectArray assumed) {
+  if (!CachedReference::kIsSupported) return;
   Resolution resolution(to_classes(env, assumed));
   for (const VmClass caller : to_classes(env, callers)) resolution.resolve_all(Caller(caller));
 }
