@@ -44,14 +44,10 @@ std::string binary_name(jvmtiEnv* tool, jclass type) {
   return name;
 }
 
-// Compiling twice as many methods gains nothing. HotSpot itself would wait for 200 calls.
 std::set<std::string> hot_methods(VmClass type) {
-  constexpr uint32_t kFewestCalls = 40;
-  constexpr uint32_t kLoopTurnsPerCall = 10;
   std::set<std::string> labels;
   for (const VmMethod method : type.methods()) {
-    const VmMethod::Counts counts = method.counts();
-    if (counts.calls + counts.loop_turns / kLoopTurnsPerCall >= kFewestCalls) labels.insert(method.label());
+    if (method.is_hot()) labels.insert(method.label());
   }
   labels.erase("<clinit>()V");
   return labels;

@@ -60,13 +60,18 @@ uint16_t VmMethod::parameter_size() const {
 }
 
 // The lowest bit of a counter is a flag.
-VmMethod::Counts VmMethod::counts() const {
+// Compiling twice as many methods gains nothing. HotSpot itself would wait for 200 calls.
+bool VmMethod::is_hot() const {
+  constexpr uint32_t kFewestCalls = 40;
+  constexpr uint32_t kLoopTurnsPerCall = 10;
   static const size_t counters_offset = field_offset({"Method"}, "_method_counters");
-  static const size_t calls = field_offset({"MethodCounters"}, "_invocation_counter");
-  static const size_t turns = field_offset({"MethodCounters"}, "_backedge_counter");
+  static const size_t calls_offset = field_offset({"MethodCounters"}, "_invocation_counter");
+  static const size_t turns_offset = field_offset({"MethodCounters"}, "_backedge_counter");
   auto* const counters = field_at<std::byte*>(address_, counters_offset);
-  if (counters == nullptr) return {};
-  return {field_at<uint32_t>(counters, calls) >> 1U, field_at<uint32_t>(counters, turns) >> 1U};
+  if (counters == nullptr) return false;
+  const uint32_t calls = field_at<uint32_t>(counters, calls_offset) >> kCounterShift;
+  const uint32_t loop_turns = field_at<uint32_t>(counters, turns_offset) >> kCounterShift;
+  return calls + loop_turns / kLoopTurnsPerCall >= kFewestCalls;
 }
 
 bool VmMethod::is_compiled() const {

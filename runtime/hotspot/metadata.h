@@ -45,10 +45,8 @@ class AccessFlags {
 // HotSpot's Method.
 class VmMethod {
  public:
-  struct Counts {
-    uint32_t calls = 0;
-    uint32_t loop_turns = 0;
-  };
+  // The lowest bit of a method's counters of calls and loop iterations is a flag.
+  static constexpr unsigned kCounterShift = 1;
 
   explicit VmMethod(std::byte* address) : address_(address) {}
   [[nodiscard]] std::byte* address() const { return address_; }
@@ -66,7 +64,8 @@ class VmMethod {
   static constexpr int kNeedsNoTable = -2;
   static constexpr int kFirstInInterfaceTable = -10;
 
-  [[nodiscard]] Counts counts() const;
+  // Returns whether the method has run often enough for a profile to list it.
+  [[nodiscard]] bool is_hot() const;
   [[nodiscard]] bool is_compiled() const;
   // This is empty for an abstract or native method.
   [[nodiscard]] std::basic_string_view<uint8_t> bytecode() const;

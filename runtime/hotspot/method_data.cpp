@@ -1,9 +1,7 @@
 #include "runtime/hotspot/method_data.h"
 
-#include <cstdint>
-#include <vector>
+#include <algorithm>
 
-#include "runtime/hotspot/metadata.h"
 #include "runtime/hotspot/vm_structs.h"
 
 namespace zygote {
@@ -44,6 +42,31 @@ void forget_call_counts() {
       field_at<uint32_t>(counters, calls) = 0;
       field_at<uint32_t>(counters, turns) = 0;
     }
+  }
+}
+
+CompiledBootMethods::CompiledBootMethods() {
+  const std::vector<VmClass> classes = VmClass::all();
+  const VmClass object = *std::ranges::find(classes, "java/lang/Object", &VmClass::name);
+  for (const VmClass type : VmClass::all_of_loader(object.loader_data())) {
+    const std::span<const VmMethod> methods = type.methods();
+    for (size_t index = 0; index < methods.size(); ++index) {
+      if (methods[index].is_compiled()) places_.push_back({type, index});
+    }
+  }
+}
+
+// The program's threads count without a lock too, so a lost update does no harm.
+void CompiledBootMethods::raise_call_counts(uint32_t bits) const {
+  const size_t counters_in_method = field_offset({"Method"}, "_method_counters");
+  const size_t calls = field_offset({"MethodCounters"}, "_invocation_counter");
+  for (const auto& [holder, index] : places_) {
+    const std::span<const VmMethod> methods = holder.methods();
+    if (index >= methods.size()) continue;
+    const VmMethod method = methods[index];
+    if (!method.is_hot()) continue;
+    std::byte* const counters = field_at<std::byte*>(method.address(), counters_in_method);
+    field_at<uint32_t>(counters, calls) |= bits << VmMethod::kCounterShift;
   }
 }
 

@@ -1,7 +1,13 @@
 #pragma once
 
-// These functions reset what HotSpot has recorded about how each method was used. They walk through all classes, so no
-// class may be unloaded while they run.
+// This file changes what HotSpot has recorded about how each method was used. Its functions and its constructor walk
+// through all classes, so no class may be unloaded while they run.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/hotspot/metadata.h"
 
 namespace zygote {
 
@@ -15,5 +21,24 @@ void drop_method_data();
 // already compiled, so a caller should reach C2 before its callees. It does so when all counts start equal, as in a new
 // JVM.
 void forget_call_counts();
+
+// The methods of the boot loader's classes that have compiled code when this object is made. HotSpot never unloads
+// those classes, so the object may be used while a program runs.
+class CompiledBootMethods {
+ public:
+  CompiledBootMethods();
+
+  // Sets these bits in the count of calls of each method that is hot by now.
+  void raise_call_counts(uint32_t bits) const;
+
+ private:
+  // HotSpot frees the methods of a class that is redefined, so each one is looked up anew.
+  struct Place {
+    VmClass holder;
+    size_t index = 0;
+  };
+
+  std::vector<Place> places_;
+};
 
 }  // namespace zygote

@@ -5,7 +5,6 @@
 #include <thread>
 #include <utility>
 
-#include "runtime/hotspot/method_data.h"
 #include "runtime/hotspot/vm_threads.h"
 
 namespace zygote {
@@ -86,11 +85,12 @@ void StartupTiers::compile_hot_methods(const std::function<void()>& compile) {
   set(kCallNotifyLog, kManyCalls);
 }
 
-void StartupTiers::forget_workloads() const {
+void StartupTiers::forget_workloads() {
   if (!is_enabled_) return;
   wait_until_settled();
   drop_method_data();
   forget_call_counts();
+  compiled_by_workloads_.emplace();
 }
 
 // Methods are held at tier 2 while the app has credit. The credit is an amount of time. It runs down as time passes,
@@ -106,6 +106,7 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
   const Duration tick = boot_ / kTicksPerBoot;
   Duration saved = boot_ + warm_up_;
   Duration credit = saved;
+  Duration steady{};  // how long the app has used no new class
   for (size_t classes = 0, ticks = 0; ticks < kTicks; ++ticks) {
     // C2 compiles a method poorly if its callees have no profiling data yet, so C2 is allowed one tick later than
     // profiling. Tier 2 may have marked a hot method as needing no profiling. While C2 is not allowed, such a method
@@ -120,8 +121,13 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
     const Duration loading = class_load_ * static_cast<int>(classes - earlier);
     saved += loading;
     credit = std::clamp(credit - tick + loading * kCreditPerClass, Duration::zero(), saved);
+    // Profiling all of the JDK's hot code would cost a tool that still reaches new classes more than C2 wins back.
+    const bool was_settled = steady >= saved;
+    steady = classes == earlier ? steady + tick : Duration::zero();
+    if (steady >= saved && !was_settled) profile_hot_methods_soon();
   }
   allow_profiling(true);
+  profile_hot_methods_soon();
   std::this_thread::sleep_for(tick);
   for (const auto& [flag, usual] : usual_values_) restore(flag);
 }
@@ -134,6 +140,12 @@ void StartupTiers::allow_profiling(bool is_allowed) {
       set(flag, -1);  // Even an empty queue is longer than this, so C2 always counts as busy.
     }
   }
+}
+
+// A method with a hot loop reaches C2 after a few hundred calls. Its callees in the JDK would not have asked the policy
+// by then, and C2 would inline them with every path that is never taken. This makes them ask within kFewCalls.
+void StartupTiers::profile_hot_methods_soon() const {
+  if (compiled_by_workloads_) compiled_by_workloads_->raise_call_counts((1U << kManyCalls) - (1U << kFewCalls));
 }
 
 void StartupTiers::set(std::string_view flag, intptr_t value) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/hotspot/method_data.h"
 #include "runtime/hotspot/vm_structs.h"
 
 namespace zygote {
@@ -35,7 +36,7 @@ class StartupTiers {
   void compile_hot_methods(const std::function<void()>& compile);
   // Waits for the compilers to finish, and then drops the JIT's profiling data and call counts. The compiled code
   // stays.
-  void forget_workloads() const;
+  void forget_workloads();
 
   // These record how much CPU time the template saves an app: once through the warm-up, and again for each class of the
   // profile that the app uses.
@@ -56,12 +57,14 @@ class StartupTiers {
 
  private:
   void allow_profiling(bool is_allowed);
+  void profile_hot_methods_soon() const;
   void set(std::string_view flag, intptr_t value);
   void restore(std::string_view flag);
 
   bool is_enabled_;
   bool is_limited_to_c1_;
   std::map<std::string_view, std::pair<VmFlag, intptr_t>> usual_values_;
+  std::optional<CompiledBootMethods> compiled_by_workloads_;
   Duration boot_;
   Duration warm_up_{};
   Duration class_load_{};

@@ -147,6 +147,21 @@ TEST_CASE("a method that was compiled ahead reaches C2 after about as many calls
   CHECK_THAT(output_of(list_code), contains(" 4 0 Compilations.step("));
 }
 
+TEST_CASE("a hot method of the JDK is profiled soon after the app has started") {
+  const Jdk jdk = EACH_JDK();
+  const TempDir folder;
+  record(jdk, folder / "profile", {"Settings", folder.path()});
+  const Daemon daemon(jdk, with_fixtures({"--profile", folder / "profile", "--", "-Xbatch"}));
+  Process client(daemon.spawn("Compilations", {"jdk", "1100"}));
+  const Command list_code{.argv = {jdk.tool("jcmd"), client.read_line(), "Compiler.codelist"}};
+  REQUIRE_THAT(output_of(list_code), contains(" 2 0 java.nio.Buffer.position(I)"));
+  REQUIRE(wait_until([&] { return has_usual_policy(jdk, client); }));
+
+  client.write("x");
+  client.read_line();
+  CHECK_THAT(output_of(list_code), contains(" 3 0 java.nio.Buffer.position(I)"));
+}
+
 TEST_CASE("the template's compiled code does not bring the app's first collection closer") {
   const Jdk jdk = EACH_JDK();
   if (jdk.release == 17) return;  // It frees compiled code without a collection.

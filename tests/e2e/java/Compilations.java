@@ -3,6 +3,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
@@ -35,14 +36,29 @@ public final class Compilations {
       System.out.print(fillUntilCollection());
       return;
     }
+    boolean callsJdk = arguments[0].equals("jdk");
+    if (callsJdk) moveInBuffer(100);
     System.out.println(ProcessHandle.current().pid());
     System.in.read();
-    int sum = 0;
-    for (int calls = Integer.parseInt(arguments[1]); calls > 0; calls--) {
-      sum += step(calls);
-    }
-    System.out.println(sum);
+    int calls = Integer.parseInt(arguments[1]);
+    System.out.println(callsJdk ? moveInBuffer(calls) : takeSteps(calls));
     System.in.read();
+  }
+
+  private static int moveInBuffer(int calls) {
+    ByteBuffer buffer = ByteBuffer.allocate(calls);
+    for (int place = 0; place < calls; place++) {
+      buffer.position(place);
+    }
+    return buffer.remaining();
+  }
+
+  private static int takeSteps(int calls) {
+    int sum = 0;
+    for (int number = calls; number > 0; number--) {
+      sum += step(number);
+    }
+    return sum;
   }
 
   private static int step(int number) {
