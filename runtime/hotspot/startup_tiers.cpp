@@ -14,7 +14,14 @@ namespace {
 // of tier 3. It moves those methods on to tier 3 only while the queue is no longer than the second.
 constexpr const char* kQueueLengthForTier2 = "Tier3DelayOn";
 constexpr const char* kQueueLengthForTier3 = "Tier3DelayOff";
+
+// From a value below 4 in this flag, HotSpot concludes that it has no C2. That changes the size of profiling data and
+// the work of C1, so it corrupts memory if it happens while another thread is at either. But the policy that chooses a
+// method's tier reads only the flag's low 32 bits. With a higher bit set, the limit reaches that policy and nothing
+// else.
 constexpr const char* kHighestTier = "TieredStopAtLevel";
+constexpr bool kCanLimitTier = sizeof(intptr_t) > sizeof(int32_t);
+constexpr int64_t kStillHasC2 = int64_t{1} << 32;
 
 // Tier 2 code asks HotSpot's compilation policy at intervals whether it should move to a higher tier. These two flags
 // give the interval as a power of two, in calls and in loop iterations. The value is built into the code when it is
@@ -50,11 +57,20 @@ StartupTiers::StartupTiers(std::span<const std::string> vm_options, Duration boo
       boot_(boot) {
   // On a small machine, the JVM may have decided by itself to use only C1.
   is_enabled_ = is_enabled_ && VmFlag(kHighestTier).get() == 4;
+  if (!is_enabled_) return;
+  for (const char* name : {kQueueLengthForTier2, kQueueLengthForTier3, kHighestTier, kCallNotifyLog, kLoopNotifyLog}) {
+    const VmFlag flag(name);
+    usual_values_.try_emplace(name, flag, flag.get());
+  }
+  // A program may parse this flag as an int.
+  VmFlag(kHighestTier).keep_showing_current_value();
   set(kCallNotifyLog, kManyCalls);
   hold();
 }
 
-bool StartupTiers::children_inherit_profiling_data() const { return !is_enabled_ && VmFlag(kHighestTier).get() > 2; }
+bool StartupTiers::children_inherit_profiling_data() const {
+  return is_enabled_ ? !kCanLimitTier : VmFlag(kHighestTier).get() > 2;
+}
 
 std::optional<int> StartupTiers::tier_of_new_code() const {
   if (VmFlag("UseCompiler").get() == 0) return std::nullopt;
@@ -66,7 +82,7 @@ std::optional<int> StartupTiers::tier_of_new_code() const {
 void StartupTiers::hold() {
   set(kLoopNotifyLog, kManyTurns);
   allow_profiling(false);
-  set(kHighestTier, 2);  // Profiling data from the template's own workloads would mislead C2 about the program.
+  limit_tier(2);  // Profiling data from the template's own workloads would mislead C2 about the program.
 }
 
 void StartupTiers::release_for_warm_up() {
@@ -112,7 +128,11 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
     // profiling. Tier 2 may have marked a hot method as needing no profiling. While C2 is not allowed, such a method
     // goes to tier 3, which removes the mark.
     allow_profiling(credit <= tick);
-    set(kHighestTier, credit == Duration::zero() ? usual_values_.at(kHighestTier).second : 3);
+    if (credit == Duration::zero()) {
+      restore(kHighestTier);
+    } else {
+      limit_tier(3);
+    }
     // While the template has saved the app little more than the JVM's boot, the app cannot afford a slow method that
     // waits long to be profiled. So code that is compiled now asks the policy more often.
     set(kCallNotifyLog, saved < boot_ * 3 / 2 ? kFewCalls : kManyCalls);
@@ -132,6 +152,10 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
   for (const auto& [flag, usual] : usual_values_) restore(flag);
 }
 
+void StartupTiers::limit_tier(int tier) {
+  if (kCanLimitTier) set(kHighestTier, static_cast<intptr_t>(kStillHasC2 + tier));
+}
+
 void StartupTiers::allow_profiling(bool is_allowed) {
   for (const char* flag : {kQueueLengthForTier2, kQueueLengthForTier3}) {
     if (is_allowed) {
@@ -149,12 +173,7 @@ void StartupTiers::profile_hot_methods_soon() const {
 }
 
 void StartupTiers::set(std::string_view flag, intptr_t value) {
-  if (!is_enabled_) return;
-  if (!usual_values_.contains(flag)) {
-    const VmFlag found(flag);
-    usual_values_.try_emplace(flag, found, found.get());
-  }
-  usual_values_.at(flag).first.set(value);
+  if (is_enabled_) usual_values_.at(flag).first.set(value);
 }
 
 void StartupTiers::restore(std::string_view flag) {

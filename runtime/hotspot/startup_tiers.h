@@ -44,7 +44,7 @@ class StartupTiers {
   void note_class_load(Duration work) { class_load_ = work; }
 
   // Returns whether the JIT gathers profiling data in the template, which children then inherit. That happens if an
-  // option about the compilers has turned this class off.
+  // option about the compilers has turned this class off, and on a 32-bit JVM.
   [[nodiscard]] bool children_inherit_profiling_data() const;
   // Returns the tier at which HotSpot would now first compile a method, or nothing if that is not one of C1's.
   [[nodiscard]] std::optional<int> tier_of_new_code() const;
@@ -56,6 +56,7 @@ class StartupTiers {
   void follow_startup(const std::function<size_t()>& count_used_classes);
 
  private:
+  void limit_tier(int tier);
   void allow_profiling(bool is_allowed);
   void profile_hot_methods_soon() const;
   void set(std::string_view flag, intptr_t value);

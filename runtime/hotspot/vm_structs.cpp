@@ -77,7 +77,8 @@ VmFlag::VmFlag(std::string_view name) {
     if (name != field_at<char*>(flag, name_offset)) continue;
     const int type = field_at<int>(flag, field_offset({"JVMFlag"}, "_type"));
     if (type < kBool || type > kSize || type == kUint64) break;
-    address_ = field_at<void*>(flag, field_offset({"JVMFlag"}, "_addr"));
+    entry_in_table_ = &field_at<void*>(flag, field_offset({"JVMFlag"}, "_addr"));
+    address_ = *entry_in_table_;
     bytes_ = type == kBool ? sizeof(bool) : (type >= kIntx ? sizeof(intptr_t) : sizeof(int));
     return;
   }
@@ -98,6 +99,9 @@ void VmFlag::set(intptr_t value) const {
     *static_cast<intptr_t*>(address_) = value;
   }
 }
+
+// The JVM's table owns the copy for good.
+void VmFlag::keep_showing_current_value() const { *entry_in_table_ = std::memcpy(new intptr_t, address_, bytes_); }
 
 VmStructs::VmStructs()
     : options_(static_field<char**>("Arguments", "_jvm_args_array")),

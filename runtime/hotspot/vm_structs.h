@@ -30,6 +30,7 @@ T* static_field(std::string_view class_name, std::string_view field) {
 }
 
 // One of the JVM's -XX flags whose value is an integer or a Boolean. set() bypasses the JVM's own range check.
+// HotSpot assumes that most flags never change, so look at every use of a flag before you set it in a running JVM.
 class VmFlag {
  public:
   // Throws Error if this VM has no such flag.
@@ -37,8 +38,11 @@ class VmFlag {
 
   [[nodiscard]] intptr_t get() const;
   void set(intptr_t value) const;
+  // From now on, jcmd, the management beans and each new VmFlag get a copy of the value, which the JVM does not use.
+  void keep_showing_current_value() const;
 
  private:
+  void** entry_in_table_ = nullptr;
   void* address_ = nullptr;
   size_t bytes_ = 0;
 };

@@ -27,12 +27,8 @@ Compilation& compilation() {
 
 const WhiteBox& white_box() { return TemplateContext::instance().white_box.value(); }
 
-// C1 leaves it to the running code to resolve the class of a `new` only if it expects C2 to follow. Otherwise that code
-// would create an instance without asking the loader. No Java code runs while the flag is changed.
 void compile_each(JNIEnv* env, std::span<const VmMethod> methods, int tier) {
   constexpr size_t kLongestQueue = 50;  // HotSpot searches its whole queue for each method.
-  constexpr intptr_t kTierOfC2 = 4;
-  const TemporaryVmFlag expects_c2("TieredStopAtLevel", kTierOfC2);
   for (size_t index = 0; index < methods.size() + kLongestQueue; ++index) {
     if (index < methods.size()) white_box().start_compiling(env, methods[index], tier);
     while (index >= kLongestQueue && white_box().is_being_compiled(env, methods[index - kLongestQueue])) {
@@ -41,7 +37,8 @@ void compile_each(JNIEnv* env, std::span<const VmMethod> methods, int tier) {
   }
 }
 
-// A JVM that booted with C1 alone never expects C2, whatever the flag says later. There a `new` takes its class too.
+// C1 leaves it to the running code to resolve the class of a `new` only if it expects C2 to follow. Otherwise that code
+// creates an instance without asking the loader, so a `new` takes its class too.
 std::vector<std::string_view> classes_taken_by(VmMethod method) {
   static const bool has_only_c1 = TemplateContext::instance().tiers->tier_of_new_code() == 1;
   return method.taken_classes(has_only_c1);
@@ -133,9 +130,11 @@ void AheadOfTime::forbidInlining(JNIEnv* env, jclass type, bool is_only_for_take
 
 void AheadOfTime::choose(JNIEnv* env, jclass type, jstring methods, bool includes_takers) {
   static const size_t room = TemplateContext::instance().tiers->tier_of_new_code() ? room_for_compiled_methods() : 0;
+  const std::vector<VmMethod> listed = listed_methods(env, type, methods);
+  if (listed.empty()) return;
   // Compiling a method interns its literals, which such a class could notice.
   const bool avoids_literals = calls_intern(VmClass::of(env, type));
-  for (const VmMethod method : listed_methods(env, type, methods)) {
+  for (const VmMethod method : listed) {
     if (avoids_literals && method.may_have_literals()) continue;
     if (compilation().count < room && is_worth_compiling(method) &&
         (includes_takers || classes_taken_by(method).empty())) {

@@ -7,6 +7,7 @@
 #include "base/process/procfs.h"
 #include "base/text.h"
 #include "tests/e2e/fixtures.h"
+#include "tests/support/paths.h"
 #include "tests/support/proc.h"
 #include "tests/support/test.h"
 
@@ -15,13 +16,30 @@ namespace {
 
 constexpr uint64_t kKilobytesPerMebibyte = 1024;
 
+Arguments options_of_hot_method() {
+  return {"-Xbatch", "--enable-native-access=ALL-UNNAMED", "-Djit.rig=" + fixture_file("libjit_rig.so")};
+}
+
 TEST_CASE("a template compiles with no profiling, unless an option is about the compilers") {
   const Jdk jdk = EACH_JDK();
-  const auto [option, highest_tier] =
-      GENERATE(table<std::string, std::string>({{"-Xmx64m", "2"}, {"-XX:+TieredCompilation", "4"}}));
+  const auto [option, tier] = GENERATE(table<std::string, int>({{"-Xmx64m", 2}, {"-XX:+TieredCompilation", 4}}));
+  if (sizeof(void*) < 8 && tier == 2) return skip("a 32-bit JVM's hottest methods are not held back");
   const TempDir folder;
-  const Daemon daemon(jdk, with_fixtures({"--preload", folder.write("preload", "Shortcuts$Tier"), "--", option}));
-  CHECK(output_of(daemon.spawn("Shortcuts", {"tier"})) == highest_tier);
+  const Arguments settings{"--preload", folder.write("preload", "HotMethod"), "--", option};
+  const Daemon daemon(jdk, with_fixtures(settings + options_of_hot_method()));
+  CHECK_THAT(output_of(daemon.spawn("CompiledCode")), contains(concat(' ', tier, " 0 HotMethod.measure(")));
+}
+
+// HotSpot computes this size twice, and overruns the memory that it has allocated if the answer changes in between.
+TEST_CASE("holding the JIT back changes neither the size of profiling data nor the highest tier that is shown") {
+  const Jdk jdk = EACH_JDK();
+  const TempDir folder;
+  const Arguments settings{"--preload", folder.write("preload", "HotMethod"), "--"};
+  const Daemon daemon(jdk, with_fixtures(settings + options_of_hot_method()));
+  const std::string usual =
+      output_of({.argv = Arguments{jdk.java()} + options_of_hot_method() + with_fixtures({"HotMethod"})});
+  REQUIRE_THAT(usual, !contains("data 0"));
+  CHECK(output_of(daemon.spawn("HotMethod")) == usual);
 }
 
 TEST_CASE("a child finds the code on its way to main compiled") {

@@ -25,7 +25,7 @@ bool has_usual_policy(const Jdk& jdk, Process& client) {
   const auto is = [&flags](const char* flag, int value) {
     return split(flags.substr(flags.find(flag)), '\n').front().find(concat("= ", value, ' ')) != std::string::npos;
   };
-  return is(" Tier3DelayOn ", 5) && is(" TieredStopAtLevel ", 4) && is(" Tier2BackedgeNotifyFreqLog ", 14);
+  return is(" Tier3DelayOn ", 5) && is(" Tier2BackedgeNotifyFreqLog ", 14);
 }
 
 TEST_CASE("a recorded profile loads an application's classes and initializes none") {

@@ -1,5 +1,3 @@
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.util.HashSet;
 import java.util.Set;
@@ -10,12 +8,6 @@ public final class Shortcuts {
 
   private Shortcuts() {}
 
-  /** A class to preload, which remembers the highest tier that the JIT could use at that time. */
-  static final class Tier {
-    static final String HIGHEST =
-        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption("TieredStopAtLevel").getValue();
-  }
-
   /** A class to preload, which leaves garbage. */
   static final class Garbage {
     static {
@@ -25,7 +17,6 @@ public final class Shortcuts {
 
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
-      case "tier" -> System.out.print(Tier.HIGHEST);
       case "allocate" -> allocateMebibytes(Integer.parseInt(arguments[1]));
       case "malloc" -> System.out.print(countPagesOfSmallBlocks());
       case "read" -> {
