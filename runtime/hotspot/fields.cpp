@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "runtime/hotspot/packed_numbers.h"
+#include "runtime/hotspot/vm_structs.h"
 
 namespace zygote {
 namespace {

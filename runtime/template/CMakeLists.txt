@@ -10,6 +10,7 @@ add_library(zygote_template STATIC
   hidden_classes.cpp
   host_natives.cpp
   inflated_entries.cpp
+  initializers.cpp
   kept_jars.cpp
   main_thread.cpp
   observer.cpp

@@ -40,11 +40,12 @@ void CallSiteLinking::surveyNests(JNIEnv* env, jclass member, jclass host) {
   }
 }
 
-void CallSiteLinking::startDefiningApart(JNIEnv* env, jclass class_loader, jclass caller) {
-  caller_of_lambda = VmClass::of(env, caller);
+void CallSiteLinking::interceptDefinitions(JNIEnv* env, jclass class_loader) {
   replace_natives(env, class_loader,
                   std::array{kClassLoaderNatives.wrap<define_apart>("defineClass0", kDefineByLookup)});
 }
+
+void CallSiteLinking::startDefiningApart(JNIEnv* env, jclass caller) { caller_of_lambda = VmClass::of(env, caller); }
 
 void CallSiteLinking::stopDefiningApart(JNIEnv* /*env*/) { caller_of_lambda.reset(); }
 

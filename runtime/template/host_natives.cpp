@@ -20,6 +20,7 @@
 #include "runtime/template/custom_loaders.h"
 #include "runtime/template/definitions.h"
 #include "runtime/template/inflated_entries.h"
+#include "runtime/template/initializers.h"
 #include "runtime/template/kept_jars.h"
 #include "runtime/template/program_threads.h"
 #include "runtime/template/references.h"

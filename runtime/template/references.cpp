@@ -5,9 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "PureInitializers_jni.h"
 #include "References_jni.h"
-#include "runtime/hotspot/pure_initializers.h"
 #include "runtime/hotspot/resolver.h"
 
 namespace zygote {
@@ -140,32 +138,14 @@ void References::forget(JNIEnv* env, jclass type) {
     reference.forget();
 }
 
-bool PureInitializers::hasDefaultMethod(JNIEnv* env, jclass type) {
-  return std::ranges::any_of(VmClass::of(env, type).methods(), [](VmMethod method) {
-    return !method.flags().is_abstract() && !method.flags().is_static();
-  });
-}
-
-bool PureInitializers::isPure(JNIEnv* env, jclass type) { return has_pure_initializer(VmClass::of(env, type)); }
-
-// The interpreter lets a resolved static call through once its class is initialized. The JIT crashes on a resolved
-// constant whose class it cannot find by name.
-void PureInitializers::prepareToHide(JNIEnv* env, jclass type) {
-  const VmClass initialized = VmClass::of(env, type);
-  for (const CachedReference reference :
-       references_that_assume(initialized, callers_that_assume()[initialized.address()])) {
-    if (reference.is_static_call()) reference.forget();
-  }
-  const ConstantPool pool = initialized.constants();
-  for (size_t index = 0; index < pool.size(); ++index) {
-    if (pool.has(index, ConstantPool::Tag::kResolvedClass) && pool.resolved_class(index) == initialized.address())
-      pool.forget_class(index);
-  }
-}
-
 }  // namespace internal
 
-RegJNIRec pure_initializers_natives() { return REG_JNI(register_zygote_internal_PureInitializers); }
+void forget_static_calls_to(VmClass type) {
+  for (const CachedReference reference : references_that_assume(type, callers_that_assume()[type.address()])) {
+    if (reference.is_static_call()) reference.forget();
+  }
+}
+
 RegJNIRec references_natives() { return REG_JNI(register_zygote_internal_References); }
 
 }  // namespace zygote

@@ -1,12 +1,15 @@
 #pragma once
 
-// The native half of References.java and PureInitializers.java.
+// The native half of References.java.
 
+#include "runtime/hotspot/metadata.h"
 #include "runtime/natives/jni/registration.h"
 
 namespace zygote {
 
-RegJNIRec pure_initializers_natives();
 RegJNIRec references_natives();
+
+// Undoes the resolved static calls that assume what the name of this class means. Only the template may call this.
+void forget_static_calls_to(VmClass type);
 
 }  // namespace zygote

@@ -87,6 +87,7 @@ TEST_CASE("resolved references keep the order of initialization, and follow a cl
 }
 
 TEST_CASE("a call on null shows that the template has resolved it") {
+  if (sizeof(void*) < 8) return skip("a 32-bit JVM's template resolves no references");
   const Prepared program(EACH_JDK(), "loader");
   const std::string failure = "[Cannot invoke ";
   CHECK_THAT(program.java("Members.ofNull"), contains("asked for prepared.Account\n" + failure));
@@ -94,6 +95,7 @@ TEST_CASE("a call on null shows that the template has resolved it") {
 }
 
 TEST_CASE("the template runs only those initializers that are pure and cannot fail", "[arm]") {
+  if (sizeof(void*) < 8) return skip("a 32-bit JVM's template runs no initializers");
   const Jdk jdk = EACH_JDK();
   const Prepared program(jdk, GENERATE("path", "loader"));
   CHECK_THAT(program.zjava("Statics.listInitialized"), contains("[initialized, [Planet, Table, Singleton]]"));

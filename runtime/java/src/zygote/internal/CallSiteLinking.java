@@ -56,6 +56,7 @@ final class CallSiteLinking {
     Runnable sample = () -> {};
     surveyNests(sample.getClass(), CallSiteLinking.class);
     LoaderData.survey();
+    interceptDefinitions(ClassLoader.class);
   }
 
   /**
@@ -149,7 +150,7 @@ final class CallSiteLinking {
     Object factory = newFactory.invoke(null, lookup, lambda.factoryType(), lambda.name(), lambda.interfaceType(),
         lambda.implementation(), lambda.dynamicType(), false, new Class<?>[ 0 ], new MethodType[0]);
     validate.invoke(factory);
-    startDefiningApart(ClassLoader.class, lookup.lookupClass());
+    startDefiningApart(lookup.lookupClass());
     try {
       return (Class<?>) generate.invoke(factory);
     } finally {
@@ -165,10 +166,13 @@ final class CallSiteLinking {
   /** Fails the boot unless the JVM keeps the member's host where we expect. */
   private static native void surveyNests(Class<?> member, Class<?> host);
 
+  /** Replaces ClassLoader.defineClass0() until {@link Definitions#install} does, so no app runs the replacement. */
+  private static native void interceptDefinitions(Class<?> classLoader);
+
   /**
    * Until {@link #stopDefiningApart}, a class that is defined for the caller's nest stays outside it, uninitialized.
    */
-  private static native void startDefiningApart(Class<?> classLoader, Class<?> caller);
+  private static native void startDefiningApart(Class<?> caller);
 
   private static native void stopDefiningApart();
 }

@@ -74,6 +74,9 @@ final class KeptJars extends HashMap<Object, Object> {
 
   /** Keeps as many of these jars as there is room for. Call it at most once. */
   static void keep(Collection<String> paths) {
+    if (paths.isEmpty()) {
+      return;
+    }
     JitExclusion.require("java.util.zip.ZipFile$Source::get");
     JitExclusion.require("java.util.zip.ZipFile$Source::release");
     Map<Object, Jar> jars = new HashMap<>();

@@ -6,7 +6,7 @@ import zygote.internal.AheadOfTime.LinkedClass;
 
 /**
  * Runs those static initializers in the template whose effect does not depend on when they run. The proof is in
- * runtime/hotspot/pure_initializers.cpp, and the native half in runtime/template/references.cpp.
+ * runtime/hotspot/pure_initializers.cpp, and the native half in runtime/template/initializers.cpp.
  */
 final class PureInitializers {
   private PureInitializers() {}
