@@ -23,6 +23,7 @@
 #include "runtime/template/boot.h"
 #include "runtime/template/hidden_classes.h"
 #include "runtime/template/main_thread.h"
+#include "runtime/template/tidy_memory.h"
 
 namespace zygote {
 namespace {
@@ -52,7 +53,7 @@ void start_app(JNIEnv* env, TemplateContext& context, Checkpointer& checkpointer
   Checkpointer::install(env);
   internal::Template::prepareToFreeze(env, context.java.get(), false);
   internal::Template::watchLateProperties(env, context.java.get());
-  context.tiers->forget_workloads();
+  forget_workloads(env);
   note_opened_files(context.vm.jdk());
   adapt_to_own_process(env, context, app);
   listen_for_checkpoint_requests(checkpointer);

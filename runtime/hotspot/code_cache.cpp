@@ -109,14 +109,10 @@ std::vector<size_t> CodeCache::offsets_with_cycle() const {
   return offsets;
 }
 
-void CodeCache::find_cycle_in_methods(const std::function<void()>& collect) {
-  if (cycle_in_method_) return collect();
-  const uint8_t earlier = *cycle_;
-  const std::vector<size_t> before = offsets_with_cycle();
-  collect();
+void CodeCache::find_cycle_in_methods(const Survey& before) {
   std::vector<size_t> both;
-  std::ranges::set_intersection(before, offsets_with_cycle(), std::back_inserter(both));
-  if (*cycle_ != earlier && both.size() == 1) cycle_in_method_ = both.front();
+  std::ranges::set_intersection(before.offsets, offsets_with_cycle(), std::back_inserter(both));
+  if (*cycle_ != before.cycle && both.size() == 1) cycle_in_method_ = both.front();
 }
 
 void CodeCache::renumber_cycle(uint8_t number) const {

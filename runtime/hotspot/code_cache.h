@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -26,8 +25,16 @@ class CodeCache {
   // buffers are in the other parts, and change even at a safepoint.
   [[nodiscard]] static std::vector<MemoryRange> ranges_of_methods();
 
-  // Finds the byte, as the only one that has the number in all methods, both before and after a full collection.
-  void find_cycle_in_methods(const std::function<void()>& collect);
+  // The current number, and the places in a method that have it.
+  struct Survey {
+    uint8_t cycle = 0;
+    std::vector<size_t> offsets;
+  };
+  [[nodiscard]] Survey survey() const { return {*cycle_, offsets_with_cycle()}; }
+
+  // Finds the byte, as the only one that has the number in all methods, both now and before a full collection.
+  void find_cycle_in_methods(const Survey& before);
+  [[nodiscard]] bool has_found_cycle() const { return cycle_in_method_.has_value(); }
 
   [[nodiscard]] uint8_t cycle() const { return *cycle_; }
 

@@ -8,6 +8,11 @@ std::string_view VmSymbol::text() const {
   return {&field_at<char>(address_, body), field_at<uint16_t>(address_, length)};
 }
 
+uint16_t ConstantPool::class_file_version() const {
+  static const size_t offset = field_offset({"ConstantPool"}, "_major_version");
+  return field_at<uint16_t>(address_, offset);
+}
+
 size_t ConstantPool::constant_of_object(size_t number) const {
   static const size_t cache = field_offset({"ConstantPool"}, "_cache");
   static const size_t indexes = field_offset({"ConstantPoolCache"}, "_reference_map");

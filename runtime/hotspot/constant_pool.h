@@ -54,6 +54,7 @@ class ConstantPool {
   explicit ConstantPool(std::byte* address) : address_(address) {}
   [[nodiscard]] std::byte* address() const { return address_; }
 
+  [[nodiscard]] uint16_t class_file_version() const;
   [[nodiscard]] size_t size() const { return tags().size(); }
   [[nodiscard]] bool has(size_t index, Tag tag) const { return index < size() && tags()[index] == tag; }
   [[nodiscard]] bool is_number(size_t index) const {

@@ -90,6 +90,13 @@ bool VmMethod::may_have_literals() const {
   return std::ranges::any_of(bytecode(), [](uint8_t byte) { return byte == 0xe6 || byte == 0xe7; });
 }
 
+bool VmMethod::may_have_subroutines() const {
+  constexpr uint16_t kLastVersionWithSubroutines = 50;
+  constexpr uint8_t kRet = 0xa9;
+  return pool_of(address_).class_file_version() <= kLastVersionWithSubroutines &&
+         std::ranges::count(bytecode(), kRet) > 0;
+}
+
 // Every byte is tried as an instruction, so this needs no table of their lengths.
 std::vector<std::string_view> VmMethod::taken_classes(bool includes_new) const {
   constexpr uint8_t kLdc = 0x12;

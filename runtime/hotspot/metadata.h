@@ -71,6 +71,8 @@ class VmMethod {
   [[nodiscard]] std::basic_string_view<uint8_t> bytecode() const;
   // Returns false only if the method has no string literal. Its class must be linked.
   [[nodiscard]] bool may_have_literals() const;
+  // Returns false only if the method has no instruction `ret`.
+  [[nodiscard]] bool may_have_subroutines() const;
 
   // Returns the unresolved classes that the method may get hold of without initializing them: through a class literal,
   // or as the type of a new array. `includes_new` adds the classes of new objects. The result may have too many.

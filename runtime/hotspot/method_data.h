@@ -1,9 +1,8 @@
 #pragma once
 
 // This file changes what HotSpot has recorded about how each method was used. Its functions and its constructor walk
-// through all classes, so no class may be unloaded while they run.
+// through all classes, so no other thread may run Java code meanwhile.
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -22,23 +21,17 @@ void drop_method_data();
 // JVM.
 void forget_call_counts();
 
-// The methods of the boot loader's classes that have compiled code when this object is made. HotSpot never unloads
-// those classes, so the object may be used while a program runs.
-class CompiledBootMethods {
+// The methods from the JDK's class archive that have compiled code when this object is made. HotSpot frees any other
+// method when its class is redefined, so only these can be used while a program runs.
+class CompiledArchivedMethods {
  public:
-  CompiledBootMethods();
+  CompiledArchivedMethods();
 
   // Sets these bits in the count of calls of each method that is hot by now.
   void raise_call_counts(uint32_t bits) const;
 
  private:
-  // HotSpot frees the methods of a class that is redefined, so each one is looked up anew.
-  struct Place {
-    VmClass holder;
-    size_t index = 0;
-  };
-
-  std::vector<Place> places_;
+  std::vector<VmMethod> methods_;
 };
 
 }  // namespace zygote

@@ -17,8 +17,7 @@ constexpr const char* kQueueLengthForTier3 = "Tier3DelayOff";
 
 // From a value below 4 in this flag, HotSpot concludes that it has no C2. That changes the size of profiling data and
 // the work of C1, so it corrupts memory if it happens while another thread is at either. But the policy that chooses a
-// method's tier reads only the flag's low 32 bits. With a higher bit set, the limit reaches that policy and nothing
-// else.
+// method's tier narrows the value to 32 bits or fewer. With a higher bit set, the limit reaches only that policy.
 constexpr const char* kHighestTier = "TieredStopAtLevel";
 constexpr bool kCanLimitTier = sizeof(intptr_t) > sizeof(int32_t);
 constexpr int64_t kStillHasC2 = int64_t{1} << 32;
@@ -86,7 +85,6 @@ void StartupTiers::hold() {
 }
 
 void StartupTiers::release_for_warm_up() {
-  forget_workloads();
   set(kLoopNotifyLog, kTurnsInWarmUp);
   restore(kQueueLengthForTier3);
   restore(kHighestTier);
@@ -103,7 +101,6 @@ void StartupTiers::compile_hot_methods(const std::function<void()>& compile) {
 
 void StartupTiers::forget_workloads() {
   if (!is_enabled_) return;
-  wait_until_settled();
   drop_method_data();
   forget_call_counts();
   compiled_by_workloads_.emplace();

@@ -34,8 +34,8 @@ class StartupTiers {
   void release_for_warm_up();
   // Calls `compile`, and has the code that it compiles find out soon when profiling is allowed.
   void compile_hot_methods(const std::function<void()>& compile);
-  // Waits for the compilers to finish, and then drops the JIT's profiling data and call counts. The compiled code
-  // stays.
+  // Drops the JIT's profiling data and call counts. The compiled code stays. No other thread may run Java code
+  // meanwhile.
   void forget_workloads();
 
   // These record how much CPU time the template saves an app: once through the warm-up, and again for each class of the
@@ -65,7 +65,7 @@ class StartupTiers {
   bool is_enabled_;
   bool is_limited_to_c1_;
   std::map<std::string_view, std::pair<VmFlag, intptr_t>> usual_values_;
-  std::optional<CompiledBootMethods> compiled_by_workloads_;
+  std::optional<CompiledArchivedMethods> compiled_by_workloads_;
   Duration boot_;
   Duration warm_up_{};
   Duration class_load_{};

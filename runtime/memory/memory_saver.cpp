@@ -82,6 +82,14 @@ MemorySaver::MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_
   env->GetJavaVM(&vm_);
 }
 
+void MemorySaver::learn_from(JNIEnv* env, const std::function<void()>& collection) {
+  if (code_.has_found_cycle()) return collection();
+  CodeCache::Survey before;
+  safepoints_.run(env, [&] { before = code_.survey(); });
+  collection();
+  safepoints_.run(env, [&] { code_.find_cycle_in_methods(before); });
+}
+
 void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
   // The Serial collector leaves a few dead objects in place, but not in every fourth full collection. All of the
   // template's objects behind them would then move. It still compacts everything before it gives up.
@@ -158,7 +166,7 @@ size_t MemorySaver::give_back(bool collects_first) {
     void* env = nullptr;
     if (vm_->AttachCurrentThreadAsDaemon(&env, &arguments) != JNI_OK) return;
     if (collects_first && VmFlag("DisableExplicitGC").get() == 0) white_box_.collect_young(static_cast<JNIEnv*>(env));
-    safepoints_.run(static_cast<JNIEnv*>(env), [&] { try_to([&] { dropped = drop_pages(); }); });
+    try_to([&] { safepoints_.run(static_cast<JNIEnv*>(env), [&] { dropped = drop_pages(); }); });
     vm_->DetachCurrentThread();
   };
   try_to([&] { std::thread(work).join(); });

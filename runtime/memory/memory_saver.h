@@ -23,7 +23,9 @@ class MemorySaver {
   static std::unique_ptr<MemorySaver> create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group);
 
   // The template must make a full collection through this function, while the JVM is idle.
-  void learn_from(const std::function<void()>& collection) { code_.find_cycle_in_methods(collection); }
+  void learn_from(JNIEnv* env, const std::function<void()>& collection);
+
+  [[nodiscard]] const Safepoints& safepoints() const { return safepoints_; }
 
   // Call this last before a freeze. Apps can go back only to pages of a file, so pass false unless they will get an
   // image.

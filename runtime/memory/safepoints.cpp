@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <exception>
 
 #include "runtime/hotspot/vm_structs.h"
 #include "runtime/image/clock_hooks.h"
@@ -40,10 +41,19 @@ Safepoints::Safepoints(JNIEnv* env, const WhiteBox& white_box, void* state, void
 
 // The work is done at the latest in the safepoint that we force.
 void Safepoints::run(JNIEnv* env, const std::function<void()>& work) const {
+  std::exception_ptr failure;
+  const std::function<void()> guarded = [&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
   has_seen_threads_run = false;
-  waiting_work = &work;
+  waiting_work = &guarded;
   white_box_.force_safepoint(env);
   waiting_work = nullptr;
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace zygote

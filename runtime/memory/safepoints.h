@@ -17,7 +17,7 @@ class Safepoints {
   // Takes the addresses of SafepointSynchronize::_state and VMThread::_vm_thread. A process can have only one of these.
   Safepoints(JNIEnv* env, const WhiteBox& white_box, void* state, void* vm_thread);
 
-  // Only one thread at a time may call this. The work must not throw or call the JVM.
+  // Only one thread at a time may call this. The work must not call the JVM. If it throws, so does this.
   void run(JNIEnv* env, const std::function<void()>& work) const;
 
  private:

@@ -54,8 +54,11 @@ jni::LocalRef<jstring> installed_path(JNIEnv* env, std::string_view relative_pat
 // Runs one round of a warm-up. The first round starts with nothing initialized or compiled, and every app is spared
 // most of that work. So its CPU time is used to estimate what the warm-up saves.
 template <class Round>
-void run_round(StartupTiers& tiers, uint32_t number, const Round& round) {
-  if (number == 1) tiers.release_for_warm_up();
+void run_round(JNIEnv* env, StartupTiers& tiers, uint32_t number, const Round& round) {
+  if (number == 1) {
+    forget_workloads(env);
+    tiers.release_for_warm_up();
+  }
   const StartupTiers::Duration start = thread_cpu_time();
   round();
   if (number == 0) tiers.note_warm_up((thread_cpu_time() - start) / 2);
@@ -115,7 +118,7 @@ void warm_up(JNIEnv* env, TemplateContext& context, const WarmTemplate& warm, st
       next_report = Clock::now() + 2s;
     }
     const UniqueFd errors = memory_file("errors");
-    run_round(*context.tiers, round, [&] {
+    run_round(env, *context.tiers, round, [&] {
       const jni::LocalRef<jthrowable> thrown = run_warm_up_round(env, context, program, errors.get());
       internal::WarmUp::afterRound(env, state.get(), thrown.get());
     });
@@ -160,7 +163,7 @@ void warm_javac(JNIEnv* env, TemplateContext& context, const JavacTemplate& java
   const jni::LocalRef<jstring> output = platform_string(env, javac.scratch_folder);
   const Clock::time_point deadline = Clock::now() + 20s;
   for (uint32_t round = 0; round < kMostRounds && Clock::now() < deadline; ++round) {
-    run_round(*context.tiers, round, [&] {
+    run_round(env, *context.tiers, round, [&] {
       Template::warmJavac(env, context.java.get(), static_cast<jint>(round), samples.get(), output.get());
     });
   }

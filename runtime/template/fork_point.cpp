@@ -70,7 +70,7 @@ void prepare_for_children(JNIEnv* env, TemplateContext& context) {
   // The rehearsals set system properties, which must not be taken for changes by the program. So the template begins to
   // watch properties only now, unless it had to begin earlier because it runs some of the program's code.
   if (!context.spec.runs_application_code()) internal::Template::watchLateProperties(env, context.java.get());
-  if (!context.tiers->has_warmed_up()) context.tiers->forget_workloads();
+  if (!context.tiers->has_warmed_up()) forget_workloads(env);
   tidy_memory(env, context.must_avoid_full_collection ? FullCollection::kAvoided : FullCollection::kAllowed);
   restart_collection_triggers();
 }

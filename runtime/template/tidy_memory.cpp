@@ -66,7 +66,15 @@ void collect_garbage(JNIEnv* env) {
     wait_until_settled();  // A collection wakes the Cleaner threads, which free more memory.
   };
   wait_until_settled();
-  saver ? saver->learn_from(collect) : collect();
+  saver ? saver->learn_from(env, collect) : collect();
+}
+
+void forget_workloads(JNIEnv* env) {
+  TemplateContext& context = TemplateContext::instance();
+  const auto forget = [&context] { context.tiers->forget_workloads(); };
+  wait_until_settled();
+  // A thread that a warm-up has left may wake at any time. Only the saver knows how to stop it.
+  context.memory_saver ? context.memory_saver->safepoints().run(env, forget) : forget();
 }
 
 void tidy_memory(JNIEnv* env, FullCollection full_collection) {

@@ -21,6 +21,9 @@ class SteadyHeapSize {
 // Makes a full collection, even if the options tell the JVM to ignore System.gc().
 void collect_garbage(JNIEnv* env);
 
+// Waits for the compilers to finish, and then makes the JIT forget how each method has been used.
+void forget_workloads(JNIEnv* env);
+
 enum class FullCollection { kAllowed, kAvoided };
 
 // Frees the memory that the template does not need, and arranges for children to allocate on new pages instead of

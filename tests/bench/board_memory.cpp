@@ -56,7 +56,7 @@ void add_file_pages(pid_t pid, std::map<std::string, ResidentFile>& files) {
   constexpr uint64_t kPresentAndOfFile = (uint64_t{1} << 63U) | (uint64_t{1} << 61U);
   const UniqueFd page_map(::open(concat("/proc/", pid, "/pagemap").c_str(), O_RDONLY | O_CLOEXEC));
   for (const MappedFile& mapping : mapped_files(pid)) {
-    std::vector<uint64_t> entries((mapping.end - mapping.start) / page_size());
+    std::vector<uint64_t> entries(static_cast<uint32_t>((mapping.end - mapping.start) / page_size()));
     check(::pread(page_map.get(), entries.data(), entries.size() * sizeof(uint64_t),
                   static_cast<off_t>(mapping.start / page_size() * sizeof(uint64_t))),
           "cannot read a page map");

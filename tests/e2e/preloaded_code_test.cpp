@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "tests/e2e/fixtures.h"
 #include "tests/support/test.h"
+#include "tests/support/tools.h"
 
 namespace zygote::testing {
 namespace {
@@ -32,6 +33,39 @@ TEST_CASE("an app has its own variables even if the JIT has compiled all that re
   Command command = daemon.spawn("ForkHook");
   command.env["END"] = "exit";
   CHECK(run(command).exit_code() == 3);
+}
+
+// Before Java 6, a finally block was a subroutine. Its instruction `ret` needs the method's profiling data.
+TEST_CASE("a preloaded thread that waits in a hot method of an old class file can go on") {
+  const Jdk jdk = EACH_JDK();
+  const Tool ecj = installed_tool("ecj");
+  const TempDir folder;
+  const std::string too_long_to_compile = join(Arguments(1000, "turns++;"), "");
+  const std::string source = folder.write("Old.java", R"(public class Old extends Thread {
+    static final Old WAITER = new Old();
+    static { WAITER.setDaemon(true); WAITER.start(); }
+    boolean mayGoOn;
+    int turns;
+    public synchronized void run() {
+      try {
+        while (turns < 1000000) turns++;
+        )" + too_long_to_compile + R"(
+        while (!mayGoOn) wait();
+      } catch (InterruptedException e) {
+      } finally {
+        System.out.print("finally ");
+      }
+    }
+    public static void main(String[] arguments) throws Exception {
+      synchronized (WAITER) { WAITER.mayGoOn = true; WAITER.notify(); }
+      WAITER.join();
+      System.out.print("ended");
+    } })");
+  const std::string classes = folder.make_folder("classes");
+  output_of(
+      {.argv = {default_jdk().java(), "-cp", ecj.class_path, ecj.command.front(), "-1.4", "-d", classes, source}});
+  const Daemon daemon(jdk, {"-cp", classes, "--preload", folder.write("preload", "Old")});
+  CHECK(output_of(daemon.spawn("Old")) == "finally ended");
 }
 
 TEST_CASE("a preloaded timer fires in no spare, and sees only its app's properties") {

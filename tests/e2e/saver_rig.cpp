@@ -20,7 +20,7 @@ extern "C" JNIEXPORT void JNICALL Java_Scribblers_freeze(JNIEnv* env, jclass /*s
                                                          jobject thread_group) {
   zygote::jni::guard(env, [&] {
     saver = zygote::MemorySaver::create(env, white_box.emplace(env, white_box_class), thread_group).release();
-    saver->learn_from([env] {
+    saver->learn_from(env, [env] {
       jclass system = env->FindClass("java/lang/System");
       env->CallStaticVoidMethod(system, env->GetStaticMethodID(system, "gc", "()V"));
     });

@@ -197,9 +197,22 @@ final class HiddenClasses {
         return null;
       }
     }
-    reveal(entry.number);
+    if (!revealIfUnrivaled(entry)) {
+      return null;
+    }
     isRevealed[entry.number] = true;
     return entry.type;
+  }
+
+  /**
+   * Another loader may define the name at any moment. With this lock, {@link #beforeDefinition} sees which was first.
+   */
+  private static synchronized boolean revealIfUnrivaled(Entry entry) {
+    if (DEFINED_BY_OTHER_LOADERS.contains(entry.type.getName())) {
+      return false;
+    }
+    reveal(entry.number);
+    return true;
   }
 
   private static boolean mayStandIn(String name) {
@@ -223,8 +236,7 @@ final class HiddenClasses {
       }
     }
     LoaderData.setDomain(entry.type, file.domain());
-    reveal(entry.number);
-    return entry.type;
+    return revealIfUnrivaled(entry) ? entry.type : null;
   }
 
   /**

@@ -1,5 +1,6 @@
 package zygote.internal;
 
+import java.util.ArrayList;
 import java.util.List;
 import jdk.internal.misc.Unsafe;
 import zygote.internal.AheadOfTime.LinkedClass;
@@ -16,14 +17,18 @@ final class PureInitializers {
    * initialized class uses it without asking its loader.
    */
   static void run(List<LinkedClass> classes) {
+    List<Class<?>> initialized = new ArrayList<>();
     for (LinkedClass each : classes) {
       Class<?> type = each.type();
       if (!Internals.isInitialized(type) && initializesNoOther(type) && isPure(type)) {
         Unsafe.getUnsafe().ensureClassInitialized(type);
-        if (!type.getModule().isNamed()) {
-          prepareToHide(type);
-        }
+        initialized.add(type);
       }
+    }
+    initialized.removeIf(type -> type.getModule().isNamed());
+    if (!initialized.isEmpty()) {
+      ProgramThreads.awaitSettled(); // The JIT may be at a constructor that an enum has called many times.
+      initialized.forEach(PureInitializers::prepareToHide);
     }
   }
 
