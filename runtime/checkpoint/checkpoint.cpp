@@ -105,6 +105,7 @@ ImageRecipe Checkpointer::recipe() const {
 }
 
 std::vector<Obstacle> Checkpointer::take(JNIEnv* env) {
+  first_request_.request_stop();
   tidy_memory(env, FullCollection::kAllowed);
   survey_ = survey_process();
   survey_.vm_threads = find_vm_threads(env);

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <semaphore>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class Checkpointer {
 
   // Call this on the first thread.
   [[noreturn]] void serve();
+  // Tells that thread to end whatever it does before serve(), because a checkpoint is waiting for it.
+  [[nodiscard]] std::stop_token first_request() const { return first_request_.get_token(); }
 
   // The app's threads must be suspended. If the checkpoint is saved, the process exits, and this call returns nothing
   // in each restored process, after the repairs. Otherwise it returns what was in the way.
@@ -45,6 +48,7 @@ class Checkpointer {
   const sigset_t ignored_by_caller_ = ignored_signals();
   std::atomic<int> client_ = -1;
 
+  std::stop_source first_request_;
   std::binary_semaphore may_freeze_{0};
   ProcessSurvey survey_;
   CheckpointPlan plan_;

@@ -89,7 +89,7 @@ void run_until_checkpoint(std::string_view descriptor) {
     give_vm_movable_clock();
     start_java_main_thread(context, main_thread_of_app, &checkpointer);
     context.is_app.wait(false);
-    context.tiers->follow_startup(count_revealed_classes);
+    context.tiers->follow_startup(count_revealed_classes, checkpointer.first_request());
     checkpointer.serve();
   } catch (const std::exception& error) {
     fail_start(error.what());

@@ -55,7 +55,7 @@ StartupTiers::StartupTiers(std::span<const std::string> vm_options, Duration boo
       is_limited_to_c1_(only_turns_off_c2(vm_options)),
       boot_(boot) {
   // On a small machine, the JVM may have decided by itself to use only C1.
-  is_enabled_ = is_enabled_ && VmFlag(kHighestTier).get() == 4;
+  is_enabled_ = is_enabled_ && kCanLimitTier && VmFlag(kHighestTier).get() == 4;
   if (!is_enabled_) return;
   for (const char* name : {kQueueLengthForTier2, kQueueLengthForTier3, kHighestTier, kCallNotifyLog, kLoopNotifyLog}) {
     const VmFlag flag(name);
@@ -67,9 +67,7 @@ StartupTiers::StartupTiers(std::span<const std::string> vm_options, Duration boo
   hold();
 }
 
-bool StartupTiers::children_inherit_profiling_data() const {
-  return is_enabled_ ? !kCanLimitTier : VmFlag(kHighestTier).get() > 2;
-}
+bool StartupTiers::children_inherit_profiling_data() const { return !is_enabled_ && VmFlag(kHighestTier).get() > 2; }
 
 std::optional<int> StartupTiers::tier_of_new_code() const {
   if (VmFlag("UseCompiler").get() == 0) return std::nullopt;
@@ -110,7 +108,7 @@ void StartupTiers::forget_workloads() {
 // and grows with each class of the profile that the app begins to use. So it lasts while the app keeps reaching new
 // code, as a program does at start-up. It never exceeds the time that the template has saved the app, which limits how
 // long methods are held after that.
-void StartupTiers::follow_startup(const std::function<size_t()>& count_used_classes) {
+void StartupTiers::follow_startup(const std::function<size_t()>& count_used_classes, const std::stop_token& stop) {
   constexpr int kTicksPerBoot = 4;
   constexpr int kTicks = 256;
   // A class earns this multiple of the time that it takes to load one, because the class's code then runs too.
@@ -120,7 +118,7 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
   Duration saved = boot_ + warm_up_;
   Duration credit = saved;
   Duration steady{};  // how long the app has used no new class
-  for (size_t classes = 0, ticks = 0; ticks < kTicks; ++ticks) {
+  for (size_t classes = 0, ticks = 0; ticks < kTicks && !stop.stop_requested(); ++ticks) {
     // C2 compiles a method poorly if its callees have no profiling data yet, so C2 is allowed one tick later than
     // profiling. Tier 2 may have marked a hot method as needing no profiling. While C2 is not allowed, such a method
     // goes to tier 3, which removes the mark.
@@ -149,9 +147,7 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
   for (const auto& [flag, usual] : usual_values_) restore(flag);
 }
 
-void StartupTiers::limit_tier(int tier) {
-  if (kCanLimitTier) set(kHighestTier, static_cast<intptr_t>(kStillHasC2 + tier));
-}
+void StartupTiers::limit_tier(int tier) { set(kHighestTier, static_cast<intptr_t>(kStillHasC2 + tier)); }
 
 void StartupTiers::allow_profiling(bool is_allowed) {
   for (const char* flag : {kQueueLengthForTier2, kQueueLengthForTier3}) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -25,8 +26,8 @@ class StartupTiers {
  public:
   using Duration = std::chrono::nanoseconds;
 
-  // Starts to hold methods at tier 2. If any of the options concerns the compilers, this object changes nothing. `boot`
-  // is the time that the JVM took to start.
+  // Starts to hold methods at tier 2. If any of the options concerns the compilers, or the JVM is a 32-bit one, this
+  // object changes nothing. `boot` is the time that the JVM took to start.
   StartupTiers(std::span<const std::string> vm_options, Duration boot);
 
   void hold();
@@ -52,8 +53,9 @@ class StartupTiers {
   [[nodiscard]] bool has_warmed_up() const { return warm_up_ > Duration::zero(); }
 
   // Call this when the app starts. It blocks while the app is starting up, and returns once the JIT has its usual
-  // policy for good. The callback returns how many classes of the profile the app has used so far.
-  void follow_startup(const std::function<size_t()>& count_used_classes);
+  // policy for good. The callback returns how many classes of the profile the app has used so far. `stop` cuts the
+  // start-up short.
+  void follow_startup(const std::function<size_t()>& count_used_classes, const std::stop_token& stop = {});
 
  private:
   void limit_tier(int tier);

@@ -23,7 +23,7 @@ Arguments options_of_hot_method() {
 TEST_CASE("a template compiles with no profiling, unless an option is about the compilers") {
   const Jdk jdk = EACH_JDK();
   const auto [option, tier] = GENERATE(table<std::string, int>({{"-Xmx64m", 2}, {"-XX:+TieredCompilation", 4}}));
-  if (sizeof(void*) < 8 && tier == 2) return skip("a 32-bit JVM's hottest methods are not held back");
+  if (sizeof(void*) < 8 && tier == 2) return skip("a 32-bit JVM's JIT is not held back");
   const TempDir folder;
   const Arguments settings{"--preload", folder.write("preload", "HotMethod"), "--", option};
   const Daemon daemon(jdk, with_fixtures(settings + options_of_hot_method()));

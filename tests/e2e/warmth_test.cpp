@@ -52,6 +52,7 @@ TEST_CASE("code that was compiled ahead initializes each class when java does", 
 
   const Daemon daemon(jdk, with_fixtures(Arguments{"--profile", profile, "--"} + options));
   CHECK(run(daemon.spawn("Initializers")) == recorded);
+  if (sizeof(void*) < 8) return skip("a 32-bit JVM's template compiles nothing ahead");
   const std::string compiled = output_of(daemon.spawn("CompiledCode"));
   for (const char* method : {"Initializers.create(", "Initializers.literal(", "Initializers$Slow.get("}) {
     CHECK_THAT(compiled, contains(method));
