@@ -15,12 +15,14 @@ namespace {
 constexpr const char* kQueueLengthForTier2 = "Tier3DelayOn";
 constexpr const char* kQueueLengthForTier3 = "Tier3DelayOff";
 
-// From a value below 4 in this flag, HotSpot concludes that it has no C2. That changes the size of profiling data and
+// From a value of 1 to 3 in this flag, HotSpot concludes that it has no C2. That changes the size of profiling data and
 // the work of C1, so it corrupts memory if it happens while another thread is at either. But the policy that chooses a
-// method's tier narrows the value to 32 bits or fewer. With a higher bit set, the limit reaches only that policy.
+// method's tier narrows the value to 32 bits or fewer. With the higher bits set, the limit reaches only that policy.
+// The whole value must be negative: above 3, HotSpot skips tier 3 for a method that the interpreter has profiled, and
+// the callees that were compiled ahead would never be profiled.
 constexpr const char* kHighestTier = "TieredStopAtLevel";
 constexpr bool kCanLimitTier = sizeof(intptr_t) > sizeof(int32_t);
-constexpr int64_t kStillHasC2 = int64_t{1} << 32;
+constexpr int64_t kStillHasC2 = -(int64_t{1} << 32);
 
 // Tier 2 code asks HotSpot's compilation policy at intervals whether it should move to a higher tier. These two flags
 // give the interval as a power of two, in calls and in loop iterations. The value is built into the code when it is
