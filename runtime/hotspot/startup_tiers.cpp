@@ -15,11 +15,11 @@ namespace {
 constexpr const char* kQueueLengthForTier2 = "Tier3DelayOn";
 constexpr const char* kQueueLengthForTier3 = "Tier3DelayOff";
 
-// From a value of 1 to 3 in this flag, HotSpot concludes that it has no C2. That changes the size of profiling data and
-// the work of C1, so it corrupts memory if it happens while another thread is at either. But the policy that chooses a
-// method's tier narrows the value to 32 bits or fewer. With the higher bits set, the limit reaches only that policy.
-// The whole value must be negative: above 3, HotSpot skips tier 3 for a method that the interpreter has profiled, and
-// the callees that were compiled ahead would never be profiled.
+// If this flag is 1, 2 or 3, HotSpot concludes that it has no C2, which changes the size of profiling data. A thread
+// that is creating such data while that conclusion changes overruns its memory. But the policy that chooses a method's
+// tier reads only the flag's low 32 bits or fewer. So we put the limit there and set all higher bits, and only that
+// policy sees a limit. The value must be negative: above 3, HotSpot skips tier 3 for a method that the interpreter has
+// profiled, and its callees that were compiled ahead would never be profiled.
 constexpr const char* kHighestTier = "TieredStopAtLevel";
 constexpr bool kCanLimitTier = sizeof(intptr_t) > sizeof(int32_t);
 constexpr int64_t kStillHasC2 = -(int64_t{1} << 32);
