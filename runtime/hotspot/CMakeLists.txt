@@ -8,7 +8,6 @@ add_library(zygote_hotspot STATIC
   java_heap.cpp
   loaded_classes.cpp
   loader_data.cpp
-  local_symbols.cpp
   metadata.cpp
   method_data.cpp
   own_blocks.cpp
@@ -20,6 +19,7 @@ add_library(zygote_hotspot STATIC
   vm_clock.cpp
   vm_structs.cpp
   vm_threads.cpp
+  vm_variables.cpp
   white_box.cpp
 )
 target_link_libraries(zygote_hotspot PUBLIC zygote_jni zygote_protocol ${CMAKE_DL_LIBS} PRIVATE zygote_process)

@@ -1,13 +1,12 @@
 #include "runtime/hotspot/vm_clock.h"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <limits>
 #include <span>
 
 #include "runtime/fork/frozen/movable_clock.h"
-#include "runtime/hotspot/local_symbols.h"
+#include "runtime/hotspot/vm_variables.h"
 
 namespace zygote {
 namespace {
@@ -37,11 +36,9 @@ int64_t* find_start_of_uptime(void* stream) {
 }  // namespace
 
 void prepare_app_clock() {
-  const std::vector<void*> found =
-      find_vm_variables(std::to_array<std::string_view>({"_ZL18initial_time_count", "_ZN10Management6_stampE", "tty"}));
-  if (std::ranges::count(found, nullptr) > 0) return;
-  const ClockReadings candidate{static_cast<int64_t*>(found[0]), static_cast<int64_t*>(found[1]),
-                                find_start_of_uptime(*static_cast<void**>(found[2]))};
+  const VmVariables& vm = vm_variables();
+  if (vm.clock_origin == nullptr || vm.start_of_gc_times == nullptr || vm.output_stream == nullptr) return;
+  const ClockReadings candidate{vm.clock_origin, vm.start_of_gc_times, find_start_of_uptime(*vm.output_stream)};
   if (*candidate.start_of_gc_times <= 0 || *candidate.start_of_gc_times > read_vm_clock(candidate.origin)) return;
   readings = candidate;
   // This gives the collections before an app's start negative times, by which runtime/child/gc_times.cpp tells them

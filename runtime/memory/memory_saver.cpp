@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "base/error.h"
-#include "runtime/hotspot/local_symbols.h"
 #include "runtime/hotspot/vm_structs.h"
+#include "runtime/hotspot/vm_variables.h"
 #include "runtime/natives/jni/calls.h"
 
 namespace zygote {
@@ -48,37 +48,25 @@ void try_to(const auto& action) {
 
 }  // namespace
 
-struct MemorySaver::Variables {
-  void* safepoint_state;
-  void* vm_thread;
-  void* unloading_cycle;
-  void* threads_that_hold_arrays;
-};
-
-std::unique_ptr<MemorySaver> MemorySaver::create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"_ZN20SafepointSynchronize6_stateE", "_ZN8VMThread10_vm_threadE", "_ZN9CodeCache16_unloading_cycleE",
-       "_ZN20SafepointSynchronize25_current_jni_active_countE"});
+std::unique_ptr<MemorySaver> MemorySaver::create(JNIEnv* env, const WhiteBox& white_box, const Safepoints& safepoints,
+                                                 jobject system_thread_group) {
   if (VmFlag("AlwaysPreTouch").get() != 0 || VmFlag("UseTransparentHugePages").get() != 0) return nullptr;
-  const std::vector<void*> found = find_vm_variables(kNames);
-  if (std::ranges::count(found, nullptr) > 0) return nullptr;
+  if (vm_variables().unloading_cycle == nullptr || vm_variables().threads_that_hold_arrays == nullptr) return nullptr;
   try {
-    return std::unique_ptr<MemorySaver>(
-        new MemorySaver(env, white_box, system_thread_group, {found[0], found[1], found[2], found[3]}));
+    return std::unique_ptr<MemorySaver>(new MemorySaver(env, white_box, safepoints, system_thread_group));
   } catch (const Error&) {
     return nullptr;
   }
 }
 
-MemorySaver::MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group,
-                         const Variables& variables)
+MemorySaver::MemorySaver(JNIEnv* env, const WhiteBox& white_box, const Safepoints& safepoints,
+                         jobject system_thread_group)
     : white_box_(white_box),
+      safepoints_(safepoints),
       system_thread_group_(env, system_thread_group),
       security_manager_(class_named(env, "java/lang/SecurityManager")),
       initialized_class_(class_named(env, "java/lang/Object")),
-      code_(static_cast<uint8_t*>(variables.unloading_cycle)),
-      safepoints_(env, white_box, variables.safepoint_state, variables.vm_thread),
-      threads_that_hold_arrays_(static_cast<int*>(variables.threads_that_hold_arrays)) {
+      code_(vm_variables().unloading_cycle) {
   env->GetJavaVM(&vm_);
 }
 
@@ -96,8 +84,8 @@ void MemorySaver::prepare_to_freeze(JNIEnv* env, bool will_be_saved) {
   if (VmFlag("UseSerialGC").get() != 0) VmFlag("MarkSweepAlwaysCompactCount").set(INT_MAX);
   cycle_at_freeze_ = code_.cycle();
   full_collections_seen_ = heap_.full_collections();
-  safepoints_.run(env, [&] {
-    try_to([&] {
+  try_to([&] {
+    safepoints_.run(env, [&] {
       const PageDropper dropper(views_);
       for (const JavaHeap::Space& space : heap_.spaces()) static_cast<void>(dropper.drop_free(space.free));
       if (will_be_saved) return;
@@ -176,7 +164,9 @@ size_t MemorySaver::give_back(bool collects_first) {
 
 // Between GetPrimitiveArrayCritical and its release, native code and the kernel may write to the heap. A safepoint does
 // not stop them, but it counts those threads, and keeps others from joining them. It does not count pins.
-bool MemorySaver::is_heap_still() const { return !heap_.pins_regions() && *threads_that_hold_arrays_ == 0; }
+bool MemorySaver::is_heap_still() const {
+  return !heap_.pins_regions() && *vm_variables().threads_that_hold_arrays == 0;
+}
 
 size_t MemorySaver::drop_pages() {
   const PageDropper dropper(views_);

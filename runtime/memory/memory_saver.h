@@ -18,14 +18,13 @@ namespace zygote {
 // class gives such pages back, when the app goes idle and after a full collection.
 class MemorySaver {
  public:
-  // Call this in the template. It returns null if the collector is unknown, if libjvm has no symbol table, or if the
-  // options ask for the heap to stay in memory.
-  static std::unique_ptr<MemorySaver> create(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group);
+  // Call this in the template. It returns null if the collector is unknown, if libjvm lacks a symbol, or if the options
+  // ask for the heap to stay in memory.
+  static std::unique_ptr<MemorySaver> create(JNIEnv* env, const WhiteBox& white_box, const Safepoints& safepoints,
+                                             jobject system_thread_group);
 
   // The template must make a full collection through this function, while the JVM is idle.
   void learn_from(JNIEnv* env, const std::function<void()>& collection);
-
-  [[nodiscard]] const Safepoints& safepoints() const { return safepoints_; }
 
   // Call this last before a freeze. Apps can go back only to pages of a file, so pass false unless they will get an
   // image.
@@ -39,8 +38,7 @@ class MemorySaver {
   size_t give_back(bool collects_first);
 
  private:
-  struct Variables;
-  MemorySaver(JNIEnv* env, const WhiteBox& white_box, jobject system_thread_group, const Variables& variables);
+  MemorySaver(JNIEnv* env, const WhiteBox& white_box, const Safepoints& safepoints, jobject system_thread_group);
 
   [[nodiscard]] bool may_join_vm() const;
   [[nodiscard]] bool is_heap_still() const;
@@ -48,13 +46,12 @@ class MemorySaver {
 
   JavaVM* vm_ = nullptr;
   const WhiteBox& white_box_;
+  const Safepoints& safepoints_;
   jni::GlobalRef<> system_thread_group_;
   VmClass security_manager_;
   VmClass initialized_class_;
   JavaHeap heap_;
   CodeCache code_;
-  Safepoints safepoints_;
-  const volatile int* threads_that_hold_arrays_;
   FileViews views_;
   uint8_t cycle_at_freeze_ = 0;
   uint32_t full_collections_seen_ = 0;

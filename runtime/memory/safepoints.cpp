@@ -5,7 +5,9 @@
 #include <atomic>
 #include <exception>
 
+#include "base/error.h"
 #include "runtime/hotspot/vm_structs.h"
+#include "runtime/hotspot/vm_variables.h"
 #include "runtime/image/clock_hooks.h"
 
 namespace zygote {
@@ -34,9 +36,16 @@ void on_clock_read() {
 
 }  // namespace
 
-Safepoints::Safepoints(JNIEnv* env, const WhiteBox& white_box, void* state, void* vm_thread) : white_box_(white_box) {
-  vm = {static_cast<int*>(state), *static_cast<void**>(vm_thread), find_vm_threads(env).key};
-  observe_vm_clock(on_clock_read);
+std::optional<Safepoints> Safepoints::create(JNIEnv* env, const WhiteBox& white_box) {
+  const VmVariables& variables = vm_variables();
+  if (variables.safepoint_state == nullptr || variables.vm_thread == nullptr) return std::nullopt;
+  vm = {variables.safepoint_state, *variables.vm_thread, find_vm_threads(env).key};
+  try {
+    observe_vm_clock(on_clock_read);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return Safepoints(white_box);
 }
 
 // The work is done at the latest in the safepoint that we force.
@@ -51,7 +60,7 @@ void Safepoints::run(JNIEnv* env, const std::function<void()>& work) const {
   };
   has_seen_threads_run = false;
   waiting_work = &guarded;
-  white_box_.force_safepoint(env);
+  white_box_->force_safepoint(env);
   waiting_work = nullptr;
   if (failure) std::rethrow_exception(failure);
 }

@@ -3,6 +3,7 @@
 #include <jni.h>
 
 #include <functional>
+#include <optional>
 
 #include "runtime/hotspot/white_box.h"
 
@@ -14,14 +15,17 @@ namespace zygote {
 // work is done inside that second call. JVMTI has a callback for this, but would slow virtual threads down.
 class Safepoints {
  public:
-  // Takes the addresses of SafepointSynchronize::_state and VMThread::_vm_thread. A process can have only one of these.
-  Safepoints(JNIEnv* env, const WhiteBox& white_box, void* state, void* vm_thread);
+  // Returns nothing if libjvm has no symbol table, or reads the clock in an unknown way. A process may call this only
+  // once.
+  static std::optional<Safepoints> create(JNIEnv* env, const WhiteBox& white_box);
 
   // Only one thread at a time may call this. The work must not call the JVM. If it throws, so does this.
   void run(JNIEnv* env, const std::function<void()>& work) const;
 
  private:
-  const WhiteBox& white_box_;
+  explicit Safepoints(const WhiteBox& white_box) : white_box_(&white_box) {}
+
+  const WhiteBox* white_box_;
 };
 
 }  // namespace zygote

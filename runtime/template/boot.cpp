@@ -207,7 +207,11 @@ void boot_template(JNIEnv* env, TemplateContext& context) {
                                            installed_path(env, "lib/zygote/boot-classes.jar").get())
                            .get()};
   context.white_box.emplace(env, Template::defineWhiteBox(env, context.java.get()).get());
-  context.memory_saver = MemorySaver::create(env, *context.white_box, Template::systemThreadGroup(env).get());
+  context.safepoints = Safepoints::create(env, *context.white_box);
+  if (context.safepoints) {
+    context.memory_saver =
+        MemorySaver::create(env, *context.white_box, *context.safepoints, Template::systemThreadGroup(env).get());
+  }
 
   ProfileContents profile = choose_from_profile(context);
   const jint loaded = load_profile(env, context, profile);

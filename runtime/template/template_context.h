@@ -17,6 +17,7 @@
 #include "runtime/hotspot/vm_structs.h"
 #include "runtime/hotspot/white_box.h"
 #include "runtime/memory/memory_saver.h"
+#include "runtime/memory/safepoints.h"
 #include "runtime/natives/jni/references.h"
 #include "runtime/template/virtual_machine.h"
 
@@ -43,6 +44,7 @@ struct TemplateContext {
   VmStructs structs;
   std::optional<StartupTiers> tiers;
   std::optional<WhiteBox> white_box;
+  std::optional<Safepoints> safepoints;
   std::unique_ptr<MemorySaver> memory_saver;  // This may be null.
   std::vector<pid_t> threads_of_new_vm;
   uint64_t preloaded_classes = 0;

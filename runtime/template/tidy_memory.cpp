@@ -73,8 +73,8 @@ void forget_workloads(JNIEnv* env) {
   TemplateContext& context = TemplateContext::instance();
   const auto forget = [&context] { context.tiers->forget_workloads(); };
   wait_until_settled();
-  // A thread that a warm-up has left may wake at any time. Only the saver knows how to stop it.
-  context.memory_saver ? context.memory_saver->safepoints().run(env, forget) : forget();
+  // A thread that a warm-up has left may wake at any time.
+  context.safepoints ? context.safepoints->run(env, forget) : forget();
 }
 
 void tidy_memory(JNIEnv* env, FullCollection full_collection) {

@@ -12,6 +12,7 @@
 namespace {
 
 std::optional<zygote::WhiteBox> white_box;
+std::optional<zygote::Safepoints> safepoints;
 zygote::MemorySaver* saver = nullptr;  // This is never destroyed, because the JVM keeps calling into it.
 
 }  // namespace
@@ -19,7 +20,8 @@ zygote::MemorySaver* saver = nullptr;  // This is never destroyed, because the J
 extern "C" JNIEXPORT void JNICALL Java_Scribblers_freeze(JNIEnv* env, jclass /*self*/, jclass white_box_class,
                                                          jobject thread_group) {
   zygote::jni::guard(env, [&] {
-    saver = zygote::MemorySaver::create(env, white_box.emplace(env, white_box_class), thread_group).release();
+    safepoints = zygote::Safepoints::create(env, white_box.emplace(env, white_box_class));
+    saver = zygote::MemorySaver::create(env, *white_box, safepoints.value(), thread_group).release();
     saver->learn_from(env, [env] {
       jclass system = env->FindClass("java/lang/System");
       env->CallStaticVoidMethod(system, env->GetStaticMethodID(system, "gc", "()V"));
