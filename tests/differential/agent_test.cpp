@@ -242,9 +242,8 @@ TEST_CASE("JaCoCo measures the same coverage as under java") {
 }
 
 TEST_CASE("Mockito mocks a final class, whether it attaches its agent or is given it") {
-  const Jdk jdk = EACH_JDK();
   const bool attaches = GENERATE(true, false);
-  if (!attaches && jdk.release != default_jdk().release) return;
+  const Jdk jdk = EACH_JDK();
   const ZjavaRig rig(jdk);
   const TempDir& folder = rig.folder();
   const std::string classes =

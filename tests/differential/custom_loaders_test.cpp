@@ -68,7 +68,11 @@ TEST_CASE("a program's own loader gets the template's classes and code, and stil
   const LearnedHost host(EACH_JDK(), "jar");
   CHECK_THAT(host.compare(), contains(kAllIsOurs));
   CHECK(host.has_got_preloaded_class());
-  CHECK((host.has_compiled_code() || sizeof(void*) < 8));  // Debian's 32-bit JVM has no C1 to compile ahead with.
+  if (sizeof(void*) < 8) {
+    skip("a 32-bit JVM's template compiles nothing ahead");
+  } else {
+    CHECK(host.has_compiled_code());
+  }
 
   CHECK_THAT(host.compare({"deny"}), contains("NoClassDefFoundError: java/io/File"));
   CHECK(host.has_got_preloaded_class());

@@ -165,7 +165,7 @@ TEST_CASE("a hot method of the JDK is profiled soon after the app has started") 
 
 TEST_CASE("the template's compiled code does not bring the app's first collection closer") {
   const Jdk jdk = EACH_JDK();
-  if (jdk.release == 17) return;  // It frees compiled code without a collection.
+  if (jdk.release == 17) return skip("JDK 17 frees compiled code without a collection");
   const TempDir folder;
   record(jdk, folder / "profile", {"Settings", folder.path()});
   // HotSpot collects once the code has grown by 3% of the cache. Nothing else fills up before that.
