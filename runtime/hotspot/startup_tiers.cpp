@@ -139,9 +139,11 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
     saved += loading;
     credit = std::clamp(credit - tick + loading * kCreditPerClass, Duration::zero(), saved);
     // Profiling all of the JDK's hot code would cost a tool that still reaches new classes more than C2 wins back.
-    const bool was_settled = steady >= saved;
     steady = classes == earlier ? steady + tick : Duration::zero();
-    if (steady >= saved && !was_settled) profile_hot_methods_soon();
+    if (steady >= saved) {
+      profile_hot_methods_soon();
+      steady = Duration::zero();  // More methods may become hot later.
+    }
   }
   allow_profiling(true);
   profile_hot_methods_soon();
@@ -162,9 +164,11 @@ void StartupTiers::allow_profiling(bool is_allowed) {
 }
 
 // A method with a hot loop reaches C2 after a few hundred calls. Its callees in the JDK would not have asked the policy
-// by then, and C2 would inline them with every path that is never taken. This makes them ask within kFewCalls.
+// by then, and C2 would inline them with every path that is never taken. This makes them ask within the 256
+// calls after which java would profile them.
 void StartupTiers::profile_hot_methods_soon() const {
-  if (compiled_by_workloads_) compiled_by_workloads_->raise_call_counts((1U << kManyCalls) - (1U << kFewCalls));
+  constexpr uint32_t kCallsUntilProfiled = 256;
+  if (compiled_by_workloads_) compiled_by_workloads_->raise_call_counts((1U << kManyCalls) - kCallsUntilProfiled);
 }
 
 void StartupTiers::set(std::string_view flag, intptr_t value) {

@@ -153,7 +153,7 @@ TEST_CASE("a hot method of the JDK is profiled soon after the app has started") 
   const TempDir folder;
   record(jdk, folder / "profile", {"Settings", folder.path()});
   const Daemon daemon(jdk, with_fixtures({"--profile", folder / "profile", "--", "-Xbatch"}));
-  Process client(daemon.spawn("Compilations", {"jdk", "1100"}));
+  Process client(daemon.spawn("Compilations", {"jdk", "300"}));
   const Command list_code{.argv = {jdk.tool("jcmd"), client.read_line(), "Compiler.codelist"}};
   REQUIRE_THAT(output_of(list_code), contains(" 2 0 java.nio.Buffer.position(I)"));
   REQUIRE(wait_until([&] { return has_usual_policy(jdk, client); }));
