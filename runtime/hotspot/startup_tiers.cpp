@@ -119,7 +119,7 @@ void StartupTiers::follow_startup(const std::function<size_t()>& count_used_clas
   const Duration tick = boot_ / kTicksPerBoot;
   Duration saved = boot_ + warm_up_;
   Duration credit = saved;
-  Duration steady{};  // how long the app has used no new class
+  Duration steady{};  // time without a new class, since hot methods were last told to ask the policy
   for (size_t classes = 0, ticks = 0; ticks < kTicks && !stop.stop_requested(); ++ticks) {
     // C2 compiles a method poorly if its callees have no profiling data yet, so C2 is allowed one tick later than
     // profiling. Tier 2 may have marked a hot method as needing no profiling. While C2 is not allowed, such a method
@@ -164,8 +164,8 @@ void StartupTiers::allow_profiling(bool is_allowed) {
 }
 
 // A method with a hot loop reaches C2 after a few hundred calls. Its callees in the JDK would not have asked the policy
-// by then, and C2 would inline them with every path that is never taken. This makes them ask within the 256
-// calls after which java would profile them.
+// by then, and C2 would inline them with every path that is never taken. This makes them ask within 256 calls,
+// which is when java would begin to profile them.
 void StartupTiers::profile_hot_methods_soon() const {
   constexpr uint32_t kCallsUntilProfiled = 256;
   if (compiled_by_workloads_) compiled_by_workloads_->raise_call_counts((1U << kManyCalls) - kCallsUntilProfiled);
